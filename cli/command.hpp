@@ -25,11 +25,13 @@ struct Command {
   std::vector<Command> subcommands;
 };
 
+Command compare_command();
 Command demo_command();
 Command explain_command();
 Command import_command();
 Command machine_command();
 Command predict_command();
+Command record_command();
 Command report_command();
 Command roofline_command();
 

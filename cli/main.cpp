@@ -61,8 +61,9 @@ void run(int argc, char** argv) {
   app.require_subcommand(1);
   add_command(app, demo_command());
   app.add_subcommand("probe", "Measure this machine");
-  for (const Command& command : {machine_command(), import_command(), explain_command(),
-                                 roofline_command(), predict_command(), report_command()}) {
+  for (const Command& command :
+       {machine_command(), record_command(), import_command(), explain_command(),
+        roofline_command(), predict_command(), compare_command(), report_command()}) {
     add_command(app, command);
   }
   if (words.empty()) {

@@ -41,4 +41,20 @@ Names names(UnitSystem /*word*/) {
   return all;
 }
 
+Names names(Offload /*word*/) {
+  static constexpr std::array<std::string_view, 4> all{"nonbonded", "bonded", "pme", "resident"};
+  return all;
+}
+
+Names names(GpuComm /*word*/) {
+  static constexpr std::array<std::string_view, 2> all{"direct", "staged"};
+  return all;
+}
+
+Names names(Source /*word*/) {
+  static constexpr std::array<std::string_view, 8> all{"regions", "recording",  "log", "table",
+                                                       "nsys",    "nsys_stats", "ncu", "power_log"};
+  return all;
+}
+
 }  // namespace mdperf

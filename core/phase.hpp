@@ -46,6 +46,25 @@ enum class Precision { mixed, full };
 /// `lj` is reduced units, in which a step has no length in nanoseconds.
 enum class UnitSystem { si, lj };
 
+/// How far a step has moved to the GPU. Each mode adds to the one before; a run that skips one is
+/// named after the furthest that it has.
+enum class Offload { nonbonded, bonded, pme, resident };
+
+/// Whether data goes from GPU to GPU directly, or through the hosts.
+enum class GpuComm { direct, staged };
+
+/// The kind of file that a profile was made from.
+enum class Source {
+  regions,     ///< A program's own instrumentation.
+  recording,   ///< `mdperf record`.
+  log,         ///< An engine's log.
+  table,       ///< A row of throughputs, with no phases.
+  nsys,        ///< A timeline.
+  nsys_stats,  ///< Totals, with no timeline.
+  ncu,         ///< Counters of replayed kernels.
+  power_log
+};
+
 /// The names used in files and on screen, in the order of the enumerators.
 std::span<const std::string_view> names(Phase);
 std::span<const std::string_view> names(Bound);
@@ -53,6 +72,9 @@ std::span<const std::string_view> names(Resource);
 std::span<const std::string_view> names(Origin);
 std::span<const std::string_view> names(Precision);
 std::span<const std::string_view> names(UnitSystem);
+std::span<const std::string_view> names(Offload);
+std::span<const std::string_view> names(GpuComm);
+std::span<const std::string_view> names(Source);
 
 template <class Word>
 concept Named = requires(Word word) { names(word); };

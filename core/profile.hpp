@@ -7,22 +7,23 @@
 #include <string_view>
 #include <vector>
 
+#include "core/device.hpp"
+#include "core/messaging.hpp"
+#include "core/meters.hpp"
 #include "core/phase.hpp"
+#include "core/power_log.hpp"
+#include "core/spread.hpp"
 #include "core/workload.hpp"
 
 namespace mdperf {
 
 inline constexpr std::string_view miniapp_code = "mdperf-md";
 inline constexpr std::string_view gromacs_code = "gromacs";
+inline constexpr std::string_view lammps_code = "lammps";
+inline constexpr std::string_view openmm_code = "openmm";
+inline constexpr std::string_view unknown_code = "unknown";
 
 std::string_view mdperf_version();
-
-/// A value over the ranks of one resource.
-struct Spread {
-  std::optional<double> min;
-  double mean = 0;
-  std::optional<double> max;
-};
 
 /// One MPI function, as called directly inside one region.
 struct MpiCalls {
@@ -51,7 +52,7 @@ struct RegionTiming {
   Resource resource = Resource::pp;
   std::optional<std::int64_t> calls;  ///< On the rank that made most.
   /// Self time over the timed steps: MPI calls are inside it, nested regions are not. The means of
-  /// the `pp` regions add up to the run's time.
+  /// the `pp` regions add up to the run's time. Those of `gpu` and `link` are means over devices.
   Spread seconds;
   std::optional<CountedWork> work;
   std::vector<MpiCalls> mpi;
@@ -90,6 +91,7 @@ struct Host {
   std::optional<double> l2;
   std::optional<double> l3;
   std::optional<std::string> gpu;
+  std::optional<std::string> machine;  ///< A catalogue name or a file, if the source names one.
 };
 
 /// Per atom where that applies, in the workload's units.
@@ -103,6 +105,8 @@ struct Provenance {
   std::optional<std::string> command;
   std::optional<std::string> started;
   std::optional<std::int64_t> warmup_steps;
+  std::optional<Source> source;
+  std::optional<std::string> block;  ///< Tells it from the others of its file: "minimize, line 40".
 };
 
 /// What makes the timing less than a clean sample of the steady state.
@@ -117,12 +121,20 @@ struct Profile {
   Layout layout;
   std::optional<std::int64_t> steps;  ///< This and `seconds` cover the timed steps only.
   double seconds = 0;
+  /// What was simulated in `seconds`, for a source that gives a rate but no time step.
+  std::optional<double> simulated_time;
   std::vector<RegionTiming> regions;
   std::vector<Operation> operations;
   std::optional<double> resident_bytes;  ///< Data that every step touches, summed over ranks.
   /// Share of the run lost to uneven load among the particle ranks, by the engine's own account.
   std::optional<double> imbalance_loss;
   std::optional<Physics> physics;
+  std::optional<Device> device;
+  std::optional<Messaging> messaging;
+  std::optional<FileTraffic> files;
+  std::optional<Counters> counters;
+  std::optional<Energy> energy;
+  std::optional<PowerLog> power_log;
   Build build;
   Host host;
   Provenance provenance;
@@ -133,6 +145,9 @@ struct Profile {
 
 /// Throws InputError unless the profile has steps and regions, as every analysis needs.
 void require_timing_table(const Profile& profile);
+
+/// Empty if the profile does not say how much time it simulated.
+std::optional<double> ns_per_day(const Profile& profile);
 
 /// Empty in reduced units, or without a time step.
 std::optional<double> ns_per_day(const Workload& workload, double seconds_per_step);

@@ -27,7 +27,12 @@ struct Workload {
   std::optional<int> list_interval;     ///< Steps between pair searches.
   std::optional<int> sum_interval;      ///< Steps between global sums.
   std::optional<double> minimum_cell;   ///< The narrowest domain that the engine accepts.
-  std::optional<PmeSettings> pme;
+  std::optional<PmeSettings> pme;       ///< Also PPPM.
+  std::optional<std::string> electrostatics;  ///< In lower case: "pme", "pppm", "reaction-field".
+  std::optional<std::string> pair_style;      ///< As the engine names it: "lj/cut", "reaxff".
+  std::optional<double> neighbors;            ///< Entries of a per-atom list, for each atom.
+  std::optional<bool> full_list;              ///< Whether that list holds each pair twice.
+  std::optional<double> ghosts;               ///< Atoms in one rank's halo.
 };
 
 /// How it was spread over the hardware. `ranks` and `gpus` are totals; `ranks` includes PME ranks.
@@ -38,6 +43,11 @@ struct Layout {
   std::optional<int> pme_ranks;
   std::optional<int> gpus;
   std::optional<Grid> grid;  ///< Domains of the particle ranks.
+  std::optional<Offload> offload;
+  std::optional<GpuComm> gpu_comm;
+
+  /// Ranks times threads, with 1 for either if it is unknown.
+  [[nodiscard]] double workers() const { return 1.0 * ranks.value_or(1) * threads.value_or(1); }
 };
 
 }  // namespace mdperf

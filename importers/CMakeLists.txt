@@ -1,4 +1,7 @@
-mdperf_library(importers fields.cpp import.cpp line_reader.cpp gromacs/accounting.cpp
-               gromacs/header.cpp gromacs/layout.cpp gromacs/log.cpp gromacs/phases.cpp
-               gromacs/regions.cpp gromacs/run.cpp gromacs/settings.cpp gromacs/workload.cpp)
-target_link_libraries(mdperf_importers PUBLIC mdperf::core)
+mdperf_library(importers csv.cpp fields.cpp import.cpp line_reader.cpp text_source.cpp)
+target_link_libraries(mdperf_importers PUBLIC mdperf::core
+                      PRIVATE Iconv::Iconv nlohmann_json::nlohmann_json SQLite::SQLite3 ZLIB::ZLIB)
+
+foreach(folder benchmarks gromacs lammps nsight tables)
+  add_subdirectory(${folder})
+endforeach()

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -10,34 +11,57 @@
 
 namespace mdperf::importers {
 
-LineReader::LineReader(std::istream& stream) : stream_(stream), block_(65536, '\0') {
+void fail_at(std::int64_t line, std::string_view fault) {
+  throw InputError(fmt::format(":{}: {}", line, fault));
+}
+
+std::string in_file(const std::string& file, std::string_view message) {
+  return fmt::format("{}{}{}", file, message.starts_with(':') ? "" : ": ", message);
+}
+
+LineReader::LineReader(const std::filesystem::path& path) : source_(path) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   refill();
   if (unread_.starts_with(byte_order_mark)) unread_.remove_prefix(byte_order_mark.size());
 }
 
 bool LineReader::refill() {
-  stream_.read(block_.data(), static_cast<std::streamsize>(block_.size()));
-  if (stream_.bad()) throw InputError("could not be read to its end");
-  unread_ = std::string_view(block_).substr(0, static_cast<std::size_t>(stream_.gcount()));
+  source_.read(block_);
+  unread_ = block_;
   return !unread_.empty();
 }
 
-bool LineReader::advance() {
-  line_storage_.clear();
+bool LineReader::next_line() {
+  joined_.clear();
   while (!unread_.empty() || refill()) {
+    if (std::exchange(after_return_, false) && unread_.starts_with('\n')) {
+      unread_.remove_prefix(1);
+      continue;
+    }
     const auto end = std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; });
-    const auto length = static_cast<std::size_t>(end - unread_.begin());
-    const bool complete = length < unread_.size();
-    line_storage_ += unread_.substr(0, std::min(length, longest_line - line_storage_.size()));
-    unread_.remove_prefix(complete ? length + 1 : length);
-    if (!complete) continue;
-    line_ = trim(line_storage_);
-    if (!line_.empty()) return true;
-    line_storage_.clear();
+    const std::string_view part(unread_.begin(), end);
+    complete_ = end != unread_.end();
+    after_return_ = complete_ && *end == '\r';
+    unread_.remove_prefix(part.size() + (complete_ ? 1 : 0));
+    if (complete_ && joined_.empty()) {
+      untrimmed_ = part;
+      return true;
+    }
+    joined_ += part.substr(0, longest_line - joined_.size());
+    if (complete_) break;
   }
-  line_ = trim(line_storage_);
-  return !line_.empty();
+  untrimmed_ = joined_;
+  return !joined_.empty();
+}
+
+bool LineReader::advance() {
+  while (next_line()) {
+    ++number_;
+    line_ = trim(untrimmed_);
+    if (!line_.empty()) return true;
+  }
+  line_ = {};
+  return false;
 }
 
 std::string LineReader::whole(std::size_t limit) {

@@ -21,3 +21,6 @@ if(MDPERF_HAS_MPI)
   target_link_libraries(mdperf_pmpi INTERFACE $<TARGET_OBJECTS:mdperf_mpi_wrappers>
                         mdperf::mpi_recording ${CMAKE_DL_LIBS})
 endif()
+
+add_subdirectory(meters)
+add_subdirectory(preload)

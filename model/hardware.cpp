@@ -76,7 +76,7 @@ std::optional<Machine> from_catalogue(const Host& host) {
 
 Machine from_host(const Profile& profile) {
   const Host& host = profile.host;
-  const double workers = workers_of(profile.layout);
+  const double workers = profile.layout.workers();
   const double cores = host.cores.value_or(host.hardware_threads.value_or(
       static_cast<int>(std::min(workers / profile.layout.nodes.value_or(1), 1e5))));
   // The clock that a system reports is the base one, and cores run above it.
@@ -107,10 +107,6 @@ void add_once(std::vector<std::string>& sentences, const std::string& sentence) 
 void Notes::assume(const std::string& sentence) { add_once(assumptions, sentence); }
 
 void Notes::warn(const std::string& sentence) { add_once(warnings, sentence); }
-
-double workers_of(const Layout& layout) {
-  return 1.0 * layout.ranks.value_or(1) * layout.threads.value_or(1);
-}
 
 Machine with_estimates(Machine machine, Notes& notes) {
   Cpu& cpu = machine.cpu;

@@ -31,7 +31,4 @@ Machine machine_of(const Profile& profile, const std::optional<Machine>& given, 
 /// The run's layout, with what it does not say filled in. The grid is left at 1 x 1 x 1 if unknown.
 Placement placement_of(const Profile& profile, const Machine& machine);
 
-/// Ranks times threads, with 1 for either if it is unknown.
-double workers_of(const Layout& layout);
-
 }  // namespace mdperf

@@ -138,7 +138,7 @@ void note_network(const Machine& machine, Notes& notes) {
 std::size_t main_run(std::span<const Profile> runs) {
   const auto standing = [](const Profile& run) {
     return std::tuple(!obstacle_to_modelling(run), run.conditions.shared_cores != true,
-                      workers_of(run.layout), run.workload.atoms.value_or(0));
+                      run.layout.workers(), run.workload.atoms.value_or(0));
   };
   std::size_t best = 0;
   for (std::size_t i = 1; i < runs.size(); ++i) {

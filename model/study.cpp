@@ -23,7 +23,7 @@ std::vector<const Profile*> by_size(std::span<const Profile> runs) {
   std::vector<const Profile*> sorted;
   for (const Profile& run : runs) sorted.push_back(&run);
   std::ranges::sort(sorted, {}, [](const Profile* run) {
-    return std::tuple(run->workload.atoms, workers_of(run->layout), run);
+    return std::tuple(run->workload.atoms, run->layout.workers(), run);
   });
   return sorted;
 }

@@ -47,6 +47,7 @@ function(mdperf_parallel_test name)
   endforeach()
 endfunction()
 
-foreach(folder core instrumentation miniapp bench importers roofline model reports cli)
+foreach(folder core instrumentation miniapp bench importers roofline model reports cli compare
+        meters record)
   add_subdirectory(${folder})
 endforeach()

@@ -1,1 +1,1 @@
-mdperf_test(core SOURCES machine_test.cpp profile_test.cpp text_test.cpp LIBRARIES mdperf::core)
+mdperf_test(core SOURCES machine_test.cpp profile_test.cpp text_test.cpp LIBRARIES mdperf::core nlohmann_json::nlohmann_json)

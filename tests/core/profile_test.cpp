@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
+
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/profile_file.hpp"
@@ -22,7 +24,10 @@ TEST(ProfileFile, OfVersionOneOpensWhole) {
   const Profile profile = parse_profile(version_1(), "run.json");
   EXPECT_EQ(profile.workload.atoms, 32000);
   EXPECT_EQ(profile.layout.grid, (Grid{2, 1, 1}));
-  EXPECT_EQ(format_profile(profile), version_1());
+  const auto again = nlohmann::json::parse(format_profile(profile));
+  for (const auto& change : nlohmann::json::diff(nlohmann::json::parse(version_1()), again)) {
+    EXPECT_EQ(change["op"], "add") << change;
+  }
 }
 
 TEST(ProfileFile, WritesWhatIsUnknownAsNull) {

@@ -1,1 +1,5 @@
-mdperf_test(importers SOURCES gromacs_test.cpp import_test.cpp LIBRARIES mdperf::importers)
+mdperf_test(importers SOURCES import_test.cpp LIBRARIES mdperf::importers)
+
+foreach(folder benchmarks gromacs lammps nsight tables)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,154 @@
+#pragma once
+
+#include "core/profile.hpp"
+#include "core/profile_keys/device.hpp"
+#include "core/profile_keys/messaging.hpp"
+#include "core/profile_keys/meters.hpp"
+#include "core/profile_keys/power_log.hpp"
+#include "core/profile_keys/range.hpp"
+
+namespace mdperf::profile_keys {
+
+void describe(auto& key, PmeSettings& pme) {
+  key("grid", pme.grid, Range{1, 1e5});
+  key("order", pme.order, Range{1, 20});
+}
+
+void describe(auto& key, Workload& workload) {
+  key("name", workload.name);
+  key("units", workload.units);
+  key("atoms", workload.atoms, some);
+  key("box", workload.box, positive);
+  key("timestep", workload.timestep, positive);
+  key("cutoff", workload.cutoff, positive);
+  key("list_cutoff", workload.list_cutoff, positive);
+  key("pruned_cutoff", workload.pruned_cutoff, positive);
+  key("list_interval", workload.list_interval, some);
+  key("sum_interval", workload.sum_interval, some);
+  key("minimum_cell", workload.minimum_cell, positive);
+  key("pme", workload.pme);
+  key("electrostatics", workload.electrostatics);
+  key("pair_style", workload.pair_style);
+  key("neighbors", workload.neighbors);
+  key("full_list", workload.full_list);
+  key("ghosts", workload.ghosts);
+}
+
+void describe(auto& key, Layout& layout) {
+  key("nodes", layout.nodes, some_workers);
+  key("ranks", layout.ranks, some_workers);
+  key("threads", layout.threads, Range{1, 1e5});
+  key("pme_ranks", layout.pme_ranks);
+  key("gpus", layout.gpus);
+  key("grid", layout.grid, Range{1, 1e5});
+  key("offload", layout.offload);
+  key("gpu_comm", layout.gpu_comm);
+}
+
+void describe(auto& key, MpiCalls& calls) {
+  key("name", calls.name);
+  key("count", calls.count);
+  key("bytes_sent", calls.bytes_sent);
+  key("bytes_received", calls.bytes_received);
+  key("seconds", calls.seconds);
+  key("wait_seconds", calls.wait_seconds);
+}
+
+void describe(auto& key, CountedWork& work) {
+  key("flops", work.flops);
+  key("useful_flops", work.useful_flops);
+  key("bytes", work.bytes);
+  key("streamed_bytes", work.streamed_bytes);
+  key("origin", work.origin);
+}
+
+void describe(auto& key, RegionTiming& region) {
+  key("name", region.name);
+  key("parent", region.parent);
+  key("phase", region.phase);
+  key("resource", region.resource);
+  key("calls", region.calls);
+  key("seconds", region.seconds);
+  key("work", region.work);
+  key("mpi", region.mpi);
+}
+
+void describe(auto& key, Operation& operation) {
+  key("name", operation.name);
+  key("phase", operation.phase);
+  key("count", operation.count);
+  key("flops", operation.flops);
+}
+
+void describe(auto& key, Build& build) {
+  key("version", build.version);
+  key("backend", build.backend);
+  key("compiler", build.compiler);
+  key("precision", build.precision);
+  key("simd", build.simd);
+  key("simd_bits", build.simd_bits);
+  key("cluster_i", build.cluster_i, some);
+  key("cluster_j", build.cluster_j, some);
+  key("nvtx", build.nvtx);
+}
+
+void describe(auto& key, Host& host) {
+  key("name", host.name);
+  key("cpu", host.cpu);
+  key("cores", host.cores, Range{1, 1e5});
+  key("hardware_threads", host.hardware_threads, Range{1, 1e5});
+  key("clock", host.clock, positive);
+  key("simd_bits", host.simd_bits);
+  key("fma", host.fma);
+  key("l1", host.l1, some);
+  key("l2", host.l2, some);
+  key("l3", host.l3, some);
+  key("gpu", host.gpu);
+  key("machine", host.machine);
+}
+
+void describe(auto& key, Physics& physics) {
+  key("potential_energy", physics.potential_energy, any_value);
+  key("pressure", physics.pressure, any_value);
+  key("energy_drift", physics.energy_drift, any_value);
+}
+
+void describe(auto& key, Provenance& provenance) {
+  key("command", provenance.command);
+  key("started", provenance.started);
+  key("warmup_steps", provenance.warmup_steps);
+  key("source", provenance.source);
+  key("block", provenance.block);
+}
+
+void describe(auto& key, Conditions& conditions) {
+  key("shared_cores", conditions.shared_cores);
+  key("tuning_timed", conditions.tuning_timed);
+}
+
+void describe(auto& key, Profile& profile) {
+  key("code", profile.code);
+  key("workload", profile.workload);
+  key("layout", profile.layout);
+  key("steps", profile.steps, some);
+  key("seconds", profile.seconds, positive);
+  key("simulated_time", profile.simulated_time, positive);
+  key("physics", profile.physics);
+  key("resident_bytes", profile.resident_bytes, positive);
+  key("imbalance_loss", profile.imbalance_loss, fraction);
+  key("build", profile.build);
+  key("host", profile.host);
+  key("provenance", profile.provenance);
+  key("conditions", profile.conditions);
+  key("warnings", profile.warnings);
+  key("regions", profile.regions);
+  key("operations", profile.operations);
+  key("device", profile.device);
+  key("messaging", profile.messaging);
+  key("files", profile.files);
+  key("counters", profile.counters);
+  key("energy", profile.energy);
+  key("power_log", profile.power_log);
+}
+
+}  // namespace mdperf::profile_keys

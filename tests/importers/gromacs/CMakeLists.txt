@@ -1,0 +1,1 @@
+mdperf_test(gromacs SOURCES gromacs_test.cpp LIBRARIES mdperf::importers)
