@@ -25,6 +25,11 @@ struct Command {
   std::vector<Command> subcommands;
 };
 
+/// Thrown to end mdperf with a child's status, and without a message.
+struct ExitStatus {
+  int value = 0;
+};
+
 Command compare_command();
 Command demo_command();
 Command explain_command();

@@ -50,6 +50,17 @@ void check_command_name(const CLI::App& app, const std::string& word) {
                   guess ? "did you mean " + *guess + "?" : "use " + listed(known, "or")));
 }
 
+/// What follows "--" is another program's command line, which the parser would rewrite. Returns
+/// how many words of argv are left to parse.
+int hand_over_child(const Command& command, const CommandLine& words) {
+  const auto separator = std::ranges::find(words, "--");
+  const auto child = std::ranges::find(command.options, "COMMAND", &Option::names);
+  if (separator != words.end() && child != command.options.end()) {
+    std::get<CommandLine*>(child->target)->assign(separator + 1, words.end());
+  }
+  return 1 + static_cast<int>(separator - words.begin());
+}
+
 void run(int argc, char** argv) {
   const CommandLine words(argv + 1, argv + argc);
   if (!words.empty() && words[0] == "probe")
@@ -61,9 +72,10 @@ void run(int argc, char** argv) {
   app.require_subcommand(1);
   add_command(app, demo_command());
   app.add_subcommand("probe", "Measure this machine");
+  const Command record = record_command();
   for (const Command& command :
-       {machine_command(), record_command(), import_command(), explain_command(),
-        roofline_command(), predict_command(), compare_command(), report_command()}) {
+       {machine_command(), record, import_command(), explain_command(), roofline_command(),
+        predict_command(), compare_command(), report_command()}) {
     add_command(app, command);
   }
   if (words.empty()) {
@@ -72,7 +84,7 @@ void run(int argc, char** argv) {
   }
   check_command_name(app, words[0]);
   try {
-    app.parse(argc, argv);
+    app.parse(words[0] == record.name ? hand_over_child(record, words) : argc, argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -91,6 +103,8 @@ int main(int argc, char** argv) {
   try {
     mdperf::cli::run(argc, argv);
     return 0;
+  } catch (const mdperf::cli::ExitStatus& status) {
+    return status.value;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "mdperf: %s\n", mdperf::printable(error.what()).c_str());
     return mdperf::exit_status(error);

@@ -3,3 +3,6 @@ target_link_libraries(mdperf_launch PUBLIC mdperf::core)
 # Another MPI's launcher would start the programs as so many single ranks.
 target_compile_definitions(mdperf_launch PRIVATE
                            MDPERF_MPIEXEC="$<$<BOOL:${MDPERF_HAS_MPI}>:${MPIEXEC_EXECUTABLE}>")
+
+add_subdirectory(record)
+add_subdirectory(vendor)

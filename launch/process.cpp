@@ -39,15 +39,23 @@ std::string companion(const std::string& name) {
 }
 
 int run_process(const CommandLine& command, ChildOutput output) {
+  return run_process_into(command, output == ChildOutput::shown ? "" : "/dev/null",
+                          output == ChildOutput::hidden ? "/dev/null" : "");
+}
+
+int run_process_into(const CommandLine& command, const std::string& output_file,
+                     const std::string& error_file) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  const auto silence = [&](int stream) {
-    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+  const auto redirect = [&](int stream, const std::string& file) {
+    if (file.empty()) return;
+    posix_spawn_file_actions_addopen(&actions, stream, file.c_str(), O_RDWR | O_CREAT | O_TRUNC,
+                                     0600);
   };
   // mpirun would swallow the input of a script that calls mdperf.
-  silence(STDIN_FILENO);
-  if (output != ChildOutput::shown) silence(STDOUT_FILENO);
-  if (output == ChildOutput::hidden) silence(STDERR_FILENO);
+  redirect(STDIN_FILENO, "/dev/null");
+  redirect(STDOUT_FILENO, output_file);
+  redirect(STDERR_FILENO, error_file);
   std::fflush(stdout);
   pid_t child = 0;
   const int fault = posix_spawnp(&child, command[0].c_str(), &actions, nullptr,

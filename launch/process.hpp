@@ -16,6 +16,11 @@ enum class ChildOutput { shown, errors_only, hidden };
 /// Returns the exit status: 128 plus the signal if one ended it, and 127 if it could not start.
 int run_process(const CommandLine& command, ChildOutput output);
 
+/// The same, with standard output and standard error written to these files. An empty name
+/// leaves the stream as it is.
+int run_process_into(const CommandLine& command, const std::string& output_file,
+                     const std::string& error_file);
+
 /// Replaces this process. Throws RunError if it cannot.
 [[noreturn]] void become(const CommandLine& command);
 

@@ -6,3 +6,5 @@ mdperf_library(model advice.cpp calibrated_model.cpp equations.cpp explain.cpp h
                work/domain_grid.cpp work/geometry.cpp work/gromacs_work.cpp work/miniapp_work.cpp
                work/problem.cpp work/step_work.cpp)
 target_link_libraries(mdperf_model PUBLIC mdperf::roofline)
+
+add_subdirectory(compare)

@@ -8,3 +8,5 @@ mdperf_library(reports
                text/explanation.cpp text/layout.cpp text/machines.cpp text/prediction.cpp
                text/roofline.cpp)
 target_link_libraries(mdperf_reports PUBLIC mdperf::roofline PRIVATE nlohmann_json::nlohmann_json)
+
+add_subdirectory(compare)
