@@ -1,1 +1,2 @@
-target_sources(mdperf_importers PRIVATE mdbenchmark.cpp measurements.cpp power_log.cpp)
+target_sources(mdperf_importers PRIVATE columns.cpp mdbenchmark.cpp measurements.cpp numeral.cpp
+               power_log.cpp rows.cpp sheet.cpp)

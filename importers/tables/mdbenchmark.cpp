@@ -1,9 +1,101 @@
 #include "importers/tables/mdbenchmark.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "importers/fields.hpp"
+#include "importers/tables/sheet.hpp"
+
 namespace mdperf::importers::tables {
+namespace {
 
-bool is_mdbenchmark_header(std::string_view /*line*/) { return false; }
+enum Index : std::size_t { module, nodes, rate, gpu, host, ranks, threads, simulations };
 
-std::vector<Profile> read_mdbenchmark(LineReader& /*lines*/) { return {}; }
+/// The other headings are those of MDBenchmark 1 and 2, and of the table that it prints.
+Columns columns() {
+  static const std::vector<Column> all{
+      {"module", {"gromacs"}, Holds::text, true},
+      {"nodes", {}, Holds::count, true, 1, 1e5},
+      {"performance", {"nsday", "performancesnsday"}, Holds::real, false, 0, 1e7},
+      {"use_gpu", {"gpu", "gpus"}},
+      {"host"},
+      {"number_of_ranks", {"ranks"}, Holds::count, false, 1, 1e3},
+      {"number_of_threads", {"threads"}, Holds::count, false, 1, 1e5},
+      {"multidir", {"simulations"}, Holds::count, false, 1, 1e5}};
+  return all;
+}
+
+/// A site names its modules: "gromacs/2018.3", "apps/GROMACS/2021-foss", "namd2.14". The first
+/// MDBenchmark ran only GROMACS, and gave the bare version.
+void read_module(const std::string& text, Profile& run) {
+  constexpr std::string_view digits = "0123456789";
+  const std::string name = lower_case(text);
+  run.code = name.find_first_of(digits) == 0 ? gromacs_code : before(name, "/");
+  std::size_t code_at = 0;
+  for (const std::string_view known : {gromacs_code, lammps_code, std::string_view("namd")}) {
+    if (!contains(name, known)) continue;
+    run.code = known;
+    code_at = name.find(known);
+  }
+  if (run.code.empty()) run.code = unknown_code;
+  const std::size_t version_at = name.find_first_of(digits, code_at);
+  if (version_at != std::string::npos) run.build.version = text.substr(version_at);
+}
+
+void read_gpu_use(const std::string& text, Layout& layout) {
+  const auto is_among = [key = key_of(text)](std::initializer_list<std::string_view> spellings) {
+    return std::ranges::count(spellings, key) > 0;
+  };
+  // A spreadsheet saves these two words in its own language.
+  if (is_among({"true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "waar"})) {
+    layout.offload = Offload::nonbonded;
+  } else if (is_among({"false", "0", "no", "falsch", "faux", "falso", "onwaar"})) {
+    layout.gpus = 0;
+  } else {
+    throw InputError(fmt::format("use_gpu = \"{}\" is neither True nor False", text));
+  }
+}
+
+/// MDBenchmark gives ranks per node, and adds up the rates of the simulations of a `multidir` job.
+Profile to_run(const Values& row) {
+  if (row.numbers[rate].value_or(0) < 1e-6) {
+    throw InputError("the run has no performance, so it failed or never started");
+  }
+  const int copies = row.count(simulations).value_or(1);
+  const int job_nodes = *row.count(nodes);
+  Profile run;
+  read_module(*row.texts[module], run);
+  run.simulated_time = 1e-9;
+  run.seconds = ns_per_day(*run.simulated_time, 1) * copies / *row.numbers[rate];
+  run.host.name = row.texts[host];
+  run.layout.nodes = (job_nodes + copies - 1) / copies;
+  if (row.count(ranks)) run.layout.ranks = std::max(1, *row.count(ranks) * job_nodes / copies);
+  run.layout.threads = row.count(threads);
+  if (row.texts[gpu]) read_gpu_use(*row.texts[gpu], run.layout);
+  if (copies > 1) {
+    run.warnings.push_back(fmt::format(
+        "The job ran {} simulations side by side on {}; this is one of them, with its share of the "
+        "ranks and of the summed rate.",
+        copies, format_count(job_nodes, "node")));
+  }
+  return run;
+}
+
+}  // namespace
+
+bool is_mdbenchmark_header(std::string_view line) {
+  const Cells header = header_with(line, "host");
+  if (header.empty() || !header_with(line, "atoms").empty()) return false;
+  const Places places = find_columns(columns(), header);
+  return places[module] && places[nodes] && places[rate] && places[host];
+}
+
+std::vector<Profile> read_mdbenchmark(LineReader& lines) {
+  return read_sheet(lines, columns(), to_run);
+}
 
 }  // namespace mdperf::importers::tables

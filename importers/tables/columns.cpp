@@ -1,0 +1,87 @@
+#include "importers/tables/columns.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/text.hpp"
+#include "importers/fields.hpp"
+
+namespace mdperf::importers::tables {
+namespace {
+
+std::optional<double> scale_under(const Column& column, std::string_view heading_key) {
+  if (heading_key == key_of(column.name)) return 1;
+  for (const std::string_view stem : column.headings) {
+    if (!heading_key.starts_with(stem)) continue;
+    const std::string_view unit = heading_key.substr(stem.size());
+    if (unit.empty() && !column.needs_unit) return 1;
+    if (const auto scale = column.scale_of(unit)) return scale;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> Column::scale_of(std::string_view unit_key) const {
+  const auto found = std::ranges::find(units, unit_key, &Unit::key);
+  return found == units.end() ? std::nullopt : std::optional(found->scale);
+}
+
+std::string key_of(std::string_view text) {
+  constexpr std::string_view no_break_space = "\u00a0";
+  std::string key;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    const auto letter = static_cast<unsigned char>(text[0]);
+    if (text.starts_with(no_break_space)) {
+      text.remove_prefix(1);
+    } else if (letter >= 0x80 || std::isalnum(letter) != 0) {
+      key += text[0];
+    }
+  }
+  return lower_case(key);
+}
+
+Places find_columns(Columns columns, const Cells& header) {
+  Places places(columns.size());
+  for (std::size_t cell = 0; cell < header.size(); ++cell) {
+    const std::string key = key_of(header[cell]);
+    for (std::size_t i = 0; i < columns.size() && !key.empty(); ++i) {
+      const auto scale = scale_under(columns[i], key);
+      if (!scale) continue;
+      // The manual's heading wins over another word for it, such as "cluster" beside "machine".
+      const std::string name = key_of(columns[i].name);
+      const bool has_name = places[i] && key_of(header[places[i]->cell]) == name;
+      if (has_name && key != name) continue;
+      places[i] = Place{cell, *scale, places[i] && has_name == (key == name)};
+    }
+  }
+  return places;
+}
+
+std::optional<std::string> near_miss(const Column& column, const Cells& header,
+                                     const Places& places) {
+  std::vector<std::string> keys{key_of(column.name)};
+  for (const std::string_view stem : column.headings) {
+    if (stem.size() > 3) keys.emplace_back(stem);
+  }
+  for (std::size_t cell = 0; cell < header.size(); ++cell) {
+    const auto is_here = [&](const auto& place) { return place && place->cell == cell; };
+    const std::string key = key_of(header[cell]);
+    if (key.size() < 4 || key.size() > 64 || std::ranges::any_of(places, is_here)) continue;
+    const auto is_part = [&](const std::string& known) { return contains(key, known); };
+    if (closest(key, keys) || std::ranges::any_of(keys, is_part)) return printable(header[cell]);
+  }
+  return std::nullopt;
+}
+
+Cells header_with(std::string_view line, std::string_view word) {
+  constexpr std::size_t longest_header = 4096;
+  const auto is_same = [](char letter, char lower) { return (letter | 0x20) == lower; };
+  if (line.size() > longest_header || std::ranges::search(line, word, is_same).empty() ||
+      line.find_first_of(",;\t") == std::string_view::npos) {
+    return {};
+  }
+  return split_cells(line, separator_of(line));
+}
+
+}  // namespace mdperf::importers::tables

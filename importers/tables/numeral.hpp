@@ -1,0 +1,19 @@
+/// Numbers as spreadsheets and people write them, in any country.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace mdperf::importers::tables {
+
+/// What a numeral is worth under each decimal mark: "1.234" is 1.234 or 1234, "1.5" only 1.5.
+struct Numeral {
+  std::optional<double> with_point;
+  std::optional<double> with_comma;
+  std::string_view suffix;  ///< What follows the digits: "k", "fs".
+};
+
+/// Thousands may be set apart by the other mark, any kind of space, or an apostrophe.
+Numeral read_numeral(std::string_view text);
+
+}  // namespace mdperf::importers::tables
