@@ -3,27 +3,51 @@
 #include <memory>
 
 #include "cli/inputs.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/profile_file.hpp"
 
 namespace mdperf::cli {
+namespace {
+
+struct Arguments {
+  Inputs inputs;
+  std::optional<std::string> output;
+  bool all = false;
+};
+
+void run_import(const Arguments& given) {
+  if (given.output) given.inputs.check_output(*given.output);
+  const std::vector<Profile> runs = given.inputs.runs(given.all ? Blocks::all : Blocks::last);
+  const Profile& last = runs.back();
+  if (!given.all && runs.front().file != last.file) {
+    throw InputError(fmt::format(
+        "the inputs hold {} runs; --all prints each, and --combine joins the accounts of one",
+        runs.size()));
+  }
+  if (!given.all && runs.size() > 1) {
+    print_warnings({fmt::format("{} has {} rows; this is the last, and --run N picks another.",
+                                last.file, runs.size())});
+  }
+  const std::string text = given.all ? format_profiles(runs) : format_profile(last);
+  if (given.output) {
+    write_file(*given.output, text);
+  } else {
+    fmt::print("{}", text);
+  }
+  if (!given.all) print_warnings(last.warnings);
+}
+
+}  // namespace
 
 Command import_command() {
-  struct Arguments {
-    std::string file;
-    std::optional<std::string> run;
-    bool json = false;
-  };
   const auto given = std::make_shared<Arguments>();
-  return {"import",
-          "Print a GROMACS log or a profile as a profile",
-          {{"FILE", "", &given->file},
-           run_option(given->run),
-           {"--json", "The output is JSON in any case", &given->json}},
-          [given] {
-            const Profile profile = read_blocks(given->file, given->run, Blocks::last).front();
-            fmt::print("{}", format_profile(profile));
-            print_warnings(profile.warnings);
-          }};
+  std::vector<Option> options = given->inputs.options(
+      {{"--all", "Every run of every input, as a JSON list", &given->all},
+       {"-o,--output", "Write to this file, not to standard output", &given->output, "FILE"}});
+  std::erase_if(options, [](const Option& option) { return option.names == "--machine"; });
+  return {"import", "Print a log, a profiler's file or a table as a profile", options,
+          [given] { run_import(*given); }};
 }
 
 }  // namespace mdperf::cli

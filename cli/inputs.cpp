@@ -2,27 +2,26 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 
-#include "cli/value_list.hpp"
+#include "cli/loading.hpp"
 #include "core/catalogue.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "importers/import.hpp"
 
 namespace mdperf::cli {
 
-Option run_option(std::optional<std::string>& run) {
-  return {"--run", "Which timed block of a file that has several, from 1", &run, "N"};
-}
-
 std::vector<Option> Inputs::options(const std::vector<Option>& more) {
   std::vector<Option> all{
-      {"FILE", "mdperf profiles or GROMACS logs", &files},
+      {"FILE", "Profiles, logs, Nsight files, tables, or folders of them", &files},
       {"--machine", "Where they ran: a catalogue name or a TOML file", &machine_name, "M"},
-      run_option(run),
+      {"--run", "Which timed block of a file that has several, from 1", &run, "N"},
+      {"--given", "State what a file leaves out or has wrong: nodes=2, steps=5000", &given,
+       "KEY=VALUE"},
+      {"--combine", "The files are different tools' accounts of one run", &combine},
       {"--json", "Print JSON", &json}};
   all.insert(all.end(), more.begin(), more.end());
   return all;
@@ -32,52 +31,31 @@ std::optional<Machine> Inputs::machine() const {
   return machine_name ? std::optional(load_machine(*machine_name)) : std::nullopt;
 }
 
-std::vector<Profile> read_blocks(const std::string& file, const std::optional<std::string>& run,
-                                 Blocks blocks) {
-  const std::int64_t asked = run ? parse_value("--run", *run, 1) : 0;
-  std::vector<Profile> all = import_runs(file);
-  const std::int64_t count = std::ssize(all);
-  if (asked > count) {
-    throw InputError(fmt::format("{}: has {}, so there is no run {}", file,
-                                 format_count(count, "timed block"), asked));
-  }
-  if (run) return {all[asked - 1]};
-  if (blocks == Blocks::all) return all;
-  if (count > 1) {
-    print_warnings({fmt::format(
-        "{} has {} timed blocks; this is the last, and --run N picks another.", file, count)});
-  }
-  return {all.back()};
+Loaded Inputs::load(Blocks blocks) const {
+  if (files.empty()) throw UsageError("name at least one profile, log, table or folder");
+  return load_runs(*this, blocks);
 }
 
 std::vector<Profile> Inputs::runs(Blocks blocks) const {
-  if (files.empty()) throw UsageError("name at least one profile or GROMACS log");
-  std::vector<Profile> found;
-  for (const std::string& file : files) {
-    try {
-      for (Profile& profile : read_blocks(file, run, blocks)) {
-        require_timing_table(profile);
-        found.push_back(std::move(profile));
-      }
-    } catch (const InputError& error) {
-      if (files.size() == 1) throw;
-      print_warnings({fmt::format("skipped {}", error.what())});
-    }
+  Loaded loaded = load(blocks);
+  if (loaded.runs.empty() && loaded.failures.size() == 1) {
+    throw InputError(loaded.failures.front().message);
   }
-  if (found.empty())
-    throw InputError(fmt::format("none of the {} files can be used", files.size()));
-  return found;
+  for (const Failure& failure : loaded.failures) print_warnings({"skipped " + failure.message});
+  if (loaded.runs.empty()) {
+    throw InputError(fmt::format("none of the {} files can be used", loaded.failures.size()));
+  }
+  return std::move(loaded.runs);
 }
 
 void Inputs::check_output(const std::string& output) const {
   std::vector<std::string> read = files;
   if (machine_name) read.push_back(*machine_name);
-  for (const std::string& file : read) {
+  const bool is_input = std::ranges::any_of(read, [&](const std::string& file) {
     std::error_code absent;
-    if (std::filesystem::equivalent(file, output, absent)) {
-      throw UsageError(fmt::format("-o {} would overwrite an input", output));
-    }
-  }
+    return std::filesystem::equivalent(file, output, absent) || is_run_within(file, output);
+  });
+  if (is_input) throw UsageError(fmt::format("-o {} would overwrite an input", output));
   require_writable(output);
 }
 

@@ -11,12 +11,26 @@
 
 namespace mdperf::cli {
 
+/// Which timed blocks of a log count. Every row of a table does.
 enum class Blocks { last, all };
+
+struct Failure {
+  std::string file;
+  std::string reason;   ///< Without the file's name.
+  std::string message;  ///< With it.
+};
+
+struct Loaded {
+  std::vector<Profile> runs;
+  std::vector<Failure> failures;
+};
 
 struct Inputs {
   std::vector<std::string> files;
   std::optional<std::string> machine_name;
   std::optional<std::string> run;
+  std::vector<std::string> given;
+  bool combine = false;
   bool json = false;
 
   /// The options that fill the members, followed by `more`.
@@ -24,19 +38,16 @@ struct Inputs {
 
   [[nodiscard]] std::optional<Machine> machine() const;
 
-  /// The runs that have a timing table. A bad file among several is reported and skipped; with no
-  /// good one, this throws InputError.
+  /// Reads the files and folders, joins the parts of each run, and applies `--given`.
+  [[nodiscard]] Loaded load(Blocks blocks) const;
+
+  /// The same, but a bad file among several is reported and skipped; with no good one, this throws
+  /// InputError.
   [[nodiscard]] std::vector<Profile> runs(Blocks blocks) const;
 
   /// Throws if `output` cannot be written or would replace an input.
   void check_output(const std::string& output) const;
 };
-
-Option run_option(std::optional<std::string>& run);
-
-/// The timed blocks of one file: the one that `run` names, or else the last or all.
-std::vector<Profile> read_blocks(const std::string& file, const std::optional<std::string>& run,
-                                 Blocks blocks);
 
 void print_warnings(const std::vector<std::string>& warnings);
 

@@ -1,15 +1,20 @@
 #include "core/profile.hpp"
 
-#include "core/error.hpp"
+#include <algorithm>
+
 #include "core/units.hpp"
 
 namespace mdperf {
 
 std::string_view mdperf_version() { return MDPERF_VERSION; }
 
-void require_timing_table(const Profile& profile) {
-  if (profile.steps && !profile.regions.empty()) return;
-  throw InputError(profile.file + ": has a total time but no timing table; use the complete log");
+bool has_phases(const Profile& profile) {
+  return std::ranges::count(profile.regions, Resource::pp, &RegionTiming::resource) > 0;
+}
+
+bool uses_gpus(const Profile& profile) {
+  if (profile.layout.gpus) return *profile.layout.gpus > 0;
+  return profile.layout.offload || profile.device;
 }
 
 std::optional<double> ns_per_day(const Profile& profile) {

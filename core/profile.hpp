@@ -143,8 +143,11 @@ struct Profile {
   std::string file;  ///< Where it was read from, for messages; not stored.
 };
 
-/// Throws InputError unless the profile has steps and regions, as every analysis needs.
-void require_timing_table(const Profile& profile);
+/// Whether the run's time is divided among `pp` regions.
+bool has_phases(const Profile& profile);
+
+/// Whether any source shows the run to have used a GPU.
+bool uses_gpus(const Profile& profile);
 
 /// Empty if the profile does not say how much time it simulated.
 std::optional<double> ns_per_day(const Profile& profile);

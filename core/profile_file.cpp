@@ -160,25 +160,25 @@ void check_consistency(const Profile& profile) {
   for (const RegionTiming& region : profile.regions) {
     if (region.resource == Resource::pp) total += region.seconds.mean;
   }
-  if (!profile.regions.empty() && std::abs(total / profile.seconds - 1) > 0.02) {
+  if (has_phases(profile) && std::abs(total / profile.seconds - 1) > 0.02) {
     throw InputError(fmt::format(
         "the profile is damaged: its regions add up to {:.4g} s, but the run took {:.4g} s", total,
         profile.seconds));
   }
 }
 
-}  // namespace
-
-std::string format_profile(const Profile& profile) {
+Json json_of(Profile profile) {
   Json json{{"format_version", profile_format_version}};
   Writer writer{json};
-  Profile described = profile;
-  describe(writer, described);
+  describe(writer, profile);
+  return json;
+}
+
+std::string dumped(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-Profile parse_profile(std::string_view text, const std::string& file) {
-  const Json json = parse_json(text, file);
+Profile profile_of(const Json& json, const std::string& file) {
   Profile profile;
   profile.file = file;
   try {
@@ -190,6 +190,32 @@ Profile parse_profile(std::string_view text, const std::string& file) {
     throw InputError(fmt::format("{}: {}", file, error.what()));
   }
   return profile;
+}
+
+}  // namespace
+
+std::string format_profile(const Profile& profile) { return dumped(json_of(profile)); }
+
+std::string format_profiles(std::span<const Profile> profiles) {
+  std::string text = "[\n";
+  for (const Profile& profile : profiles) {
+    Json json = json_of(profile);
+    json["file"] = profile.file;
+    text += (&profile == profiles.data() ? "" : ",") + dumped(json);
+  }
+  return text + "]\n";
+}
+
+Profile parse_profile(std::string_view text, const std::string& file) {
+  return profile_of(parse_json(text, file), file);
+}
+
+std::vector<Profile> parse_profiles(std::string_view text, const std::string& file) {
+  const Json json = parse_json(text, file);
+  if (!json.is_array() || json.empty()) return {profile_of(json, file)};
+  std::vector<Profile> profiles;
+  for (const Json& item : json) profiles.push_back(profile_of(item, file));
+  return profiles;
 }
 
 }  // namespace mdperf

@@ -42,37 +42,105 @@ constexpr std::array text_formats{
     TextFormat{Source::table, tables::is_measurements_header, tables::read_measurements},
     TextFormat{Source::power_log, tables::is_power_signature, tables::read_power_log}};
 
+constexpr std::size_t longest_preamble = std::size_t{64} << 20U;
+
+[[noreturn]] void refuse(std::string_view what) {
+  throw ForeignFile(fmt::format(
+      "{}; give a GROMACS or LAMMPS log, an Nsight file, a measurement table or a profile", what));
+}
+
+/// For the kinds that people offer by mistake.
+std::string_view other_use(std::string_view line) {
+  for (const auto start : {"[cpu"sv, "[gpu"sv, "[network"sv, "inherits ="sv, "inherits="sv}) {
+    if (line.starts_with(start)) return "is a machine file, which goes after --machine or --on";
+  }
+  for (const auto start : {"# OSU "sv, "# Benchmarking "sv, "BabelStream"sv, "STREAM version"sv}) {
+    if (line.starts_with(start)) return "is a machine's benchmark, for `mdperf machine import`";
+  }
+  return {};
+}
+
+void reject_unless_text(std::string_view head) {
+  if (head.empty()) refuse("is empty");
+  if (head.starts_with("PK\x03\x04")) {
+    throw ForeignFile("is a zip archive or a workbook; unpack it, or save the sheet as CSV");
+  }
+  for (const auto start : {"BZh9"sv, "\xfd\x37zXZ"sv, "\x28\xb5\x2f\xfd"sv}) {
+    if (head.starts_with(start)) throw ForeignFile("is compressed, but not with gzip; unpack it");
+  }
+  if (head.size() > 262 && head.substr(257).starts_with("ustar")) {
+    throw ForeignFile("is a tar archive; unpack it, and name the folder");
+  }
+  // Only the start counts: a crash can leave a run of zeros in the middle of a good log.
+  if (head.substr(0, 256).find('\0') != std::string_view::npos) refuse("is a binary file");
+}
+
 std::vector<Profile> read_text(LineReader& lines) {
-  while (lines.advance()) {
+  std::string_view use;
+  std::size_t skipped = 0;
+  while (skipped < longest_preamble && lines.advance()) {
     for (const TextFormat& format : text_formats) {
       if (!format.is_signature(lines.line())) continue;
       std::vector<Profile> runs = format.read(lines);
       for (Profile& run : runs) run.provenance.source = format.source;
       return runs;
     }
+    if (use.empty()) use = other_use(lines.line());
+    skipped += lines.line().size();
   }
-  throw InputError("is not a kind of file that mdperf reads");
+  if (!use.empty()) throw ForeignFile(std::string(use));
+  refuse(skipped == 0 ? "is empty" : "is not a kind of file that mdperf reads");
+}
+
+/// Scheduler output can put JSON ahead of a log, so only mdperf's own first key counts.
+bool is_profile(std::string_view head) {
+  head = trim(head);
+  if (head.starts_with('[')) head = trim(head.substr(1));
+  return head.starts_with('{') && (head.find("\"format_version\"") != std::string_view::npos ||
+                                   head.find("\"workload\"") != std::string_view::npos);
+}
+
+std::vector<Profile> read_foreign(const std::filesystem::path& path, LineReader& lines) {
+  if (lines.head().starts_with("SQLite format 3")) {
+    std::error_code ignored;
+    if (lines.source().is_compressed() || !std::filesystem::is_regular_file(path, ignored)) {
+      throw InputError("is a database, which is read in place; unpack or save it to a file first");
+    }
+    Profile run = nsight::read_export(path);
+    run.provenance.source = Source::nsys;
+    return {run};
+  }
+  reject_unless_text(lines.head());
+  std::vector<Profile> runs = read_text(lines);
+  if (lines.source().is_cut_short()) {
+    runs.back().warnings.emplace_back("The gzip file is cut short, so later runs may be missing.");
+  }
+  return runs;
 }
 
 }  // namespace
 
 std::vector<Profile> import_runs(const std::filesystem::path& path) {
-  constexpr std::size_t largest_profile = std::size_t{64} << 20U;
-  const std::string file = path.string();
+  return import_runs(path, path.string());
+}
+
+std::vector<Profile> import_runs(const std::filesystem::path& path, const std::string& name) {
+  constexpr std::size_t largest_profile = std::size_t{256} << 20U;
   std::string json;
   try {
     LineReader lines(path);
-    if (!trim(lines.head()).starts_with('{')) {
-      const bool is_database = lines.head().starts_with("SQLite format 3");
-      auto runs = is_database ? std::vector{nsight::read_export(path)} : read_text(lines);
-      for (Profile& run : runs) run.file = file;
+    if (!is_profile(lines.head())) {
+      std::vector<Profile> runs = read_foreign(path, lines);
+      for (Profile& run : runs) run.file = name;
       return runs;
     }
     json = lines.whole(largest_profile);
+  } catch (const ForeignFile& error) {
+    throw ForeignFile(in_file(name, error.what()));
   } catch (const InputError& error) {
-    throw InputError(in_file(file, error.what()));
+    throw InputError(in_file(name, error.what()));
   }
-  return {parse_profile(json, file)};
+  return parse_profiles(json, name);
 }
 
 }  // namespace mdperf

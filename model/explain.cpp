@@ -58,9 +58,10 @@ Explanation explain(const Profile& profile, const std::optional<Machine>& machin
                      .machine = step.machine.name,
                      .atoms = profile.workload.atoms,
                      .layout = profile.layout,
+                     .per_step = profile.steps.has_value(),
                      .seconds = step.seconds,
-                     .ns_per_day = ns_per_day(profile.workload, step.seconds),
-                     .phases = phase_results(step.times, step.seconds),
+                     .ns_per_day = ns_per_day(profile),
+                     .phases = phase_results(step.times, has_phases(profile) ? step.seconds : 0),
                      .sensitivities = sensitivities(step.times, step.placement.pme_share())};
   for (PhaseResult& phase : result.phases) {
     const PhaseKey key{phase.phase, phase.resource};

@@ -29,7 +29,7 @@ void add_counted_work(const CountedWork& work, double steps, Kernel& kernel) {
 
 /// Waiting that PMPI found inside a region moves to the `wait` phase.
 Totals total_by_phase(const Profile& profile, MeasuredStep& step) {
-  const auto steps = static_cast<double>(*profile.steps);
+  const auto steps = static_cast<double>(profile.steps.value_or(1));
   Totals totals;
   for (const RegionTiming& region : profile.regions) {
     const PhaseKey key{region.phase, region.resource};
@@ -148,8 +148,7 @@ void apply_model(const Profile& profile, Totals& totals, MeasuredStep& step, Not
 
 MeasuredStep measure_step(const Profile& profile, const std::optional<Machine>& machine,
                           Notes& notes) {
-  require_timing_table(profile);
-  MeasuredStep step{.seconds = profile.seconds / static_cast<double>(*profile.steps)};
+  MeasuredStep step{.seconds = profile.seconds / static_cast<double>(profile.steps.value_or(1))};
   step.machine = machine_of(profile, machine, notes);
   step.placement = placement_of(profile, step.machine);
   Totals totals = total_by_phase(profile, step);

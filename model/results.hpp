@@ -37,6 +37,7 @@ struct Explanation {
   std::string machine;   ///< Its name alone.
   std::optional<std::int64_t> atoms;
   Layout layout;
+  bool per_step = true;  ///< False where the steps are unknown: times are then the whole run's.
   double seconds = 0;
   std::optional<double> ns_per_day;
   std::vector<PhaseResult> phases;  ///< By resource, then longest first.

@@ -30,7 +30,7 @@ struct Series {
   bool by_nodes = false;
 
   [[nodiscard]] double size(const Layout& layout) const {
-    return by_nodes ? *layout.nodes : cores_of(layout);
+    return by_nodes ? *layout.nodes : layout.workers();
   }
 };
 
@@ -38,7 +38,7 @@ struct Series {
 bool several_full_nodes(const std::vector<Layout>& layouts) {
   const auto known = [](const Layout& layout) { return layout.nodes > 0; };
   if (layouts.empty() || !std::ranges::all_of(layouts, known)) return false;
-  const auto load = [](const Layout& layout) { return cores_of(layout) / *layout.nodes; };
+  const auto load = [](const Layout& layout) { return layout.workers() / *layout.nodes; };
   const auto [emptiest, fullest] = std::ranges::minmax(layouts, {}, load);
   const auto [fewest, most] = std::ranges::minmax(layouts, {}, &Layout::nodes);
   return fewest.nodes != most.nodes && load(emptiest) == load(fullest);
@@ -48,13 +48,13 @@ Series series_of(const Prediction& prediction) {
   Series series{.throughput = throughput_of(prediction)};
   std::vector<Layout> layouts;
   for (const PredictedPoint& point : prediction.points) {
-    if (!feasible(point) || !plottable(cores_of(point.layout))) continue;
+    if (!feasible(point) || !plottable(point.layout.workers())) continue;
     series.predicted.push_back(point);
     layouts.push_back(point.layout);
   }
   for (const MeasuredPoint& point : prediction.measured) {
     if (series.predicted.empty() || point.atoms != series.predicted.front().atoms) continue;
-    if (!plottable(point.seconds) || !plottable(cores_of(point.layout))) continue;
+    if (!plottable(point.seconds) || !plottable(point.layout.workers())) continue;
     series.measured.push_back(point);
     layouts.push_back(point.layout);
   }

@@ -20,10 +20,6 @@ bool feasible(const PredictedPoint& point) {
          plottable(point.estimate->high);
 }
 
-double cores_of(const Layout& layout) {
-  return static_cast<double>(layout.ranks.value_or(1)) * layout.threads.value_or(1);
-}
-
 std::string layout_text(const Layout& layout) {
   std::string text;
   const auto add = [&](const char* separator, int count, std::string_view noun) {

@@ -19,9 +19,6 @@ Throughput throughput_of(const Prediction& prediction);
 /// Whether the point has an estimate that can be drawn.
 bool feasible(const PredictedPoint& point);
 
-/// Ranks times threads.
-double cores_of(const Layout& layout);
-
 /// "16 nodes, 384 ranks (48 PME) × 2 threads, 4 GPUs", without what the layout does not say.
 std::string layout_text(const Layout& layout);
 

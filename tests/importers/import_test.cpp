@@ -30,12 +30,12 @@ TEST(Import, ReadsAProfileWithOrWithoutAByteOrderMark) {
 
 TEST(Import, SaysWhatAnUnreadableFileIs) {
   EXPECT_THAT(rejection(" \n"), HasSubstr("md.log: is empty"));
-  EXPECT_THAT(rejection("\x1f\x8b\x08"), HasSubstr("gzip"));
+  EXPECT_THAT(rejection("\x1f\x8b\x07 is no deflate stream"), HasSubstr("damaged gzip"));
+  EXPECT_THAT(rejection("PK\x03\x04"), HasSubstr("save the sheet as CSV"));
+  EXPECT_THAT(rejection("# OSU MPI Latency Test v5.6.3\n"), HasSubstr("machine import"));
   EXPECT_THAT(rejection("\0\0\0\x0fVERSION"s), HasSubstr("binary"));
-  EXPECT_THAT(rejection("\xff\xfeL\0"s), HasSubstr("UTF-16"));
-  EXPECT_THAT(rejection("LAMMPS (2 Aug 2023)\n"), HasSubstr("LAMMPS log"));
   EXPECT_THAT(rejection("name = \"x\"\n[cpu]\ncores = 4\n"), HasSubstr("machine file"));
-  EXPECT_THAT(rejection("{\"a\": 1}"), HasSubstr("not an mdperf profile"));
+  EXPECT_THAT(rejection("{\"a\": 1}"), HasSubstr("not a kind of file"));
   EXPECT_THAT(rejection("hello\n"), HasSubstr("not a kind of file"));
   EXPECT_THAT(message_of<InputError>([] { import_runs("absent.log"); }), HasSubstr("absent.log"));
 }

@@ -1,0 +1,191 @@
+#include "cli/loading.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <map>
+
+#include "cli/value_list.hpp"
+#include "core/error.hpp"
+#include "core/profile_change.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "importers/combine.hpp"
+#include "importers/folder.hpp"
+#include "importers/import.hpp"
+
+namespace mdperf::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Runs = std::vector<Profile>;
+
+void append(Runs& runs, Runs more) { std::ranges::move(more, std::back_inserter(runs)); }
+
+Runs import_any(const std::string& file) { return import_runs(file); }
+
+std::string block_list(const Runs& blocks) {
+  constexpr std::size_t most_shown = 12;
+  std::string list;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    if (i >= most_shown - 1 && i + 1 < blocks.size()) continue;
+    const Profile& block = blocks[i];
+    list += fmt::format("{}{}: {}{}{}", i > 0 ? "; " : "", i + 1,
+                        block.provenance.block ? *block.provenance.block + ", " : "",
+                        block.steps ? format_count(*block.steps, "step") + " in " : "",
+                        format_quantity(block.seconds, Dimension::time));
+  }
+  return list;
+}
+
+class Loader {
+ public:
+  Loader(const Inputs& inputs, Blocks blocks)
+      : inputs_(inputs),
+        blocks_(inputs.combine ? Blocks::last : blocks),
+        asked_(inputs.run ? parse_value("--run", *inputs.run, 1) : 0) {}
+
+  Loaded load() {
+    Runs parts;
+    for (const std::string& file : inputs_.files) {
+      std::error_code absent;
+      attempt(file, [&] {
+        append(parts, fs::is_directory(file, absent) ? read_folder(file) : read_file(file));
+      });
+    }
+    for (Runs& group : group_parts(std::move(parts))) {
+      const std::string file = group.front().file;
+      attempt(file, [&] {
+        Profile run = combine(std::move(group));
+        for (const std::string& setting : inputs_.given) apply_given(run, setting);
+        loaded_.runs.push_back(std::move(run));
+      });
+    }
+    return std::move(loaded_);
+  }
+
+ private:
+  void attempt(const std::string& file, const auto& action) {
+    try {
+      action();
+    } catch (const InputError& error) {
+      std::string_view reason = error.what();
+      if (reason.starts_with(file + ": ")) reason.remove_prefix(file.size() + 2);
+      loaded_.failures.push_back({file, std::string(reason), error.what()});
+    }
+  }
+
+  [[nodiscard]] Runs read_file(const std::string& file) const {
+    Runs all = import_any(file);
+    const std::int64_t count = std::ssize(all);
+    if (count == 1 && is_supplement(all.front())) return all;
+    if (asked_ > count) {
+      throw InputError(fmt::format("{}: has {}, so there is no run {}", file,
+                                   format_count(count, "timed block"), asked_));
+    }
+    if (asked_ > 0) return {all[asked_ - 1]};
+    if (blocks_ == Blocks::all || all.front().provenance.source == Source::table) return all;
+    if (count > 1) {
+      print_warnings(
+          {fmt::format("{} has {} timed blocks ({}). This is the last, {}; --run N "
+                       "picks another.",
+                       file, count, block_list(all), count)});
+    }
+    return {all.back()};
+  }
+
+  /// A job's folder holds inputs and trajectories too, which are no failure.
+  Runs read_folder(const std::string& folder) {
+    const std::vector<std::string> files = files_under(folder);
+    const std::size_t failures_before = loaded_.failures.size();
+    Runs runs;
+    for (const std::string& file : files) {
+      attempt(file, [&] {
+        try {
+          append(runs, read_file(file));
+        } catch (const ForeignFile&) {
+          return;
+        }
+      });
+    }
+    if (runs.empty() && loaded_.failures.size() == failures_before) {
+      throw InputError(fmt::format("{}: holds no log, profile or table among its {}", folder,
+                                   format_count(std::ssize(files), "file")));
+    }
+    drop_repeated_accounts(runs);
+    return runs;
+  }
+
+  /// Counters, totals and power logs join the only run there is, or else the only one in their
+  /// folder. With no run at all, those of different kinds join each other.
+  [[nodiscard]] std::vector<Runs> group_parts(Runs parts) const {
+    if (parts.empty()) return {};
+    if (inputs_.combine) return {std::move(parts)};
+    const auto folder_of = [](const Profile& part) { return fs::path(part.file).parent_path(); };
+    std::vector<Runs> groups;
+    Runs supplements;
+    std::multimap<fs::path, std::size_t> by_folder;
+    for (Profile& part : parts) {
+      if (is_supplement(part)) {
+        supplements.push_back(std::move(part));
+      } else {
+        by_folder.emplace(folder_of(part), groups.size());
+        groups.emplace_back().push_back(std::move(part));
+      }
+    }
+    const std::size_t runs = groups.size();
+    for (Profile& part : supplements) {
+      const bool has_neighbour = by_folder.count(folder_of(part)) == 1;
+      const std::size_t index = has_neighbour ? by_folder.find(folder_of(part))->second : 0;
+      if ((has_neighbour || (runs <= 1 && groups.size() == 1)) && lacks(groups[index], part)) {
+        groups[index].push_back(std::move(part));
+        continue;
+      }
+      if (runs > 0) {
+        print_warnings({part.file + " stands alone, since it is not clear which run it belongs "
+                                    "to; `mdperf import` joins the files of one run."});
+      }
+      groups.emplace_back().push_back(std::move(part));
+    }
+    return groups;
+  }
+
+  /// `nsys stats` writes a file for each report; a second file of another tool is another run.
+  static bool lacks(const Runs& group, const Profile& part) {
+    const auto has_kernels = [](const Profile& of) {
+      return of.device && !of.device->kernels.empty();
+    };
+    return std::ranges::none_of(group, [&](const Profile& other) {
+      return other.provenance.source == part.provenance.source &&
+             (part.provenance.source != Source::nsys_stats ||
+              (has_kernels(other) && has_kernels(part)));
+    });
+  }
+
+  const Inputs& inputs_;
+  Blocks blocks_;
+  std::int64_t asked_;
+  Loaded loaded_;
+};
+
+}  // namespace
+
+Loaded load_runs(const Inputs& inputs, Blocks blocks) { return Loader(inputs, blocks).load(); }
+
+bool is_run_within(const std::string& folder, const std::string& file) {
+  std::error_code absent;
+  if (!fs::is_directory(folder, absent) || !fs::is_regular_file(file, absent)) return false;
+  if (fs::relative(file, folder, absent).string().starts_with("../")) return false;
+  try {
+    import_runs(file);
+  } catch (const ForeignFile&) {
+    return false;
+  } catch (const InputError&) {
+    return true;  // The log of a failed run.
+  }
+  return true;
+}
+
+}  // namespace mdperf::cli

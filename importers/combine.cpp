@@ -1,0 +1,159 @@
+#include "importers/combine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "core/error.hpp"
+#include "core/kernel_name.hpp"
+#include "importers/tables/power_log.hpp"
+
+namespace mdperf {
+namespace {
+
+Source source_of(const Profile& profile) {
+  return profile.provenance.source.value_or(Source::regions);
+}
+
+/// 0 for the source that knows the timed steps best.
+auto standing(const Profile& profile) {
+  using enum Source;
+  constexpr std::array order{regions, log, nsys, recording, table, nsys_stats, ncu, power_log};
+  return std::ranges::find(order, source_of(profile)) - order.begin();
+}
+
+template <class... Values>
+void fill(std::tuple<Values&...> gaps, std::tuple<const Values&...> from) {
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    ((std::get<I>(gaps) = std::get<I>(gaps) ? std::get<I>(gaps) : std::get<I>(from)), ...);
+  }(std::index_sequence_for<Values...>{});
+}
+
+void require_one_run(const Profile& run, const Profile& part) {
+  const auto differ = [&](std::string_view how) {
+    throw InputError(fmt::format("{} and {} are not of one run: {}", run.file, part.file, how));
+  };
+  if (!is_supplement(part) && source_of(part) == source_of(run)) {
+    differ("each is a whole run's timing from the same kind of source");
+  }
+  const auto is_engine = [](const std::string& code) {
+    return code == gromacs_code || code == lammps_code || code == openmm_code ||
+           code == miniapp_code;
+  };
+  if (is_engine(run.code) && is_engine(part.code) && run.code != part.code) {
+    differ(fmt::format("one is of {}, the other of {}", run.code, part.code));
+  }
+}
+
+void add_kernel(const DeviceKernel& kernel, bool has_timeline, std::vector<DeviceKernel>& kernels) {
+  auto known = std::ranges::find(kernels, kernel.name, &DeviceKernel::name);
+  // Nsight Compute leaves out namespaces, and by default the parameters.
+  const auto is_alike = [&](const DeviceKernel& other) {
+    return !other.counters && other.phase == kernel.phase &&
+           kernel_function(other.name) == kernel_function(kernel.name);
+  };
+  if (known == kernels.end() && std::ranges::count_if(kernels, is_alike) == 1) {
+    known = std::ranges::find_if(kernels, is_alike);
+  }
+  if (known != kernels.end()) {
+    fill(std::tie(known->seconds, known->counters), std::tie(kernel.seconds, kernel.counters));
+    return;
+  }
+  // Beside a timeline's totals, the time of a few replayed launches would mislead.
+  DeviceKernel& added = kernels.emplace_back(kernel);
+  if (has_timeline) added.seconds.reset();
+}
+
+void add_device(const Profile& part, Device& device) {
+  const Device& more = *part.device;
+  const auto peaks = [](auto& of) {
+    return std::tie(of.fp16, of.fp32, of.fp64, of.l1_bandwidth, of.l2_bandwidth, of.dram_bandwidth);
+  };
+  fill(peaks(device.peaks), peaks(more.peaks));
+  const bool has_timeline = std::ranges::any_of(device.kernels, [](const DeviceKernel& kernel) {
+    return kernel.seconds && (!kernel.counters || kernel.counters->seconds != *kernel.seconds);
+  });
+  for (const DeviceKernel& kernel : more.kernels) add_kernel(kernel, has_timeline, device.kernels);
+  for (const DeviceCopies& copies : more.copies) {
+    const auto known = std::ranges::find(device.copies, copies.direction, &DeviceCopies::direction);
+    if (known == device.copies.end()) {
+      device.copies.push_back(copies);
+    } else {
+      fill(std::tie(known->bytes, known->seconds), std::tie(copies.bytes, copies.seconds));
+    }
+  }
+}
+
+/// A profiler sees the whole program and a log only its timed steps, so the GPU's time is scaled.
+void add_device_regions(const Profile& part, Profile& run) {
+  double scale = 1;
+  if (run.steps) {
+    const std::int64_t all_steps = *run.steps + run.provenance.warmup_steps.value_or(0);
+    scale = static_cast<double>(*run.steps) / static_cast<double>(part.steps.value_or(all_steps));
+  }
+  bool added = false;
+  for (const Resource resource : {Resource::gpu, Resource::link}) {
+    if (std::ranges::count(run.regions, resource, &RegionTiming::resource) > 0) continue;
+    for (RegionTiming region : part.regions) {
+      if (region.resource != resource) continue;
+      region.seconds = {.mean = scale * region.seconds.mean};
+      run.regions.push_back(region);
+      added = true;
+    }
+  }
+  if (added && run.steps && !part.steps) {
+    run.warnings.push_back(
+        fmt::format("{} does not give its steps, so it is taken to cover all those of {}.",
+                    part.file, run.file));
+  }
+  if (source_of(run) == Source::nsys_stats) run.seconds = std::max(run.seconds, part.seconds);
+}
+
+void add_part(const Profile& part, Profile& run) {
+  require_one_run(run, part);
+  if (run.code == unknown_code) run.code = part.code;
+  if (run.layout.gpus == 0 && part.device && !part.device->kernels.empty()) {
+    throw InputError(fmt::format("{} and {} are not of one run: only the second used a GPU",
+                                 run.file, part.file));
+  }
+  if (run.layout.ranks && part.layout.ranks && run.layout.ranks != part.layout.ranks &&
+      source_of(part) == Source::recording) {
+    run.warnings.push_back(fmt::format("{} has {} ranks, but {} has {}.", run.file,
+                                       *run.layout.ranks, part.file, *part.layout.ranks));
+  }
+  const auto gaps = [](auto& of) {
+    return std::tie(of.layout.nodes, of.host.name, of.host.cpu, of.host.cores,
+                    of.host.hardware_threads, of.host.gpu, of.messaging, of.files);
+  };
+  fill(gaps(run), gaps(part));
+  if (part.device) {
+    add_device(part, run.device ? *run.device : run.device.emplace());
+    add_device_regions(part, run);
+  }
+  for (const std::string& warning : part.warnings) {
+    if (std::ranges::count(run.warnings, warning) == 0) run.warnings.push_back(warning);
+  }
+}
+
+}  // namespace
+
+bool is_supplement(const Profile& profile) {
+  const Source source = source_of(profile);
+  return source == Source::nsys_stats || source == Source::ncu || source == Source::power_log;
+}
+
+Profile combine(std::vector<Profile> parts) {
+  const auto take_best = [&] {
+    const auto best = std::ranges::min_element(parts, {}, standing);
+    Profile part = std::move(*best);
+    parts.erase(best);
+    return part;
+  };
+  Profile run = take_best();
+  while (!parts.empty()) add_part(take_best(), run);
+  return run;
+}
+
+}  // namespace mdperf
