@@ -1,0 +1,114 @@
+#include "importers/lammps/run.hpp"
+
+#include <fmt/format.h>
+
+#include "core/units.hpp"
+
+namespace mdperf::importers::lammps {
+namespace {
+
+constexpr std::string_view half_of_split =
+    "This is one of the two partitions of run_style verlet/split, and the other's ranks are not "
+    "counted. For the whole run, join their logs: cat log.lammps.0 log.lammps.1.";
+
+void describe_steps(Profile& profile, const Record& record) {
+  const std::string_view command = command_of(record);
+  if (record.timing.command == "prd" || record.timing.command == "tad") {
+    profile.warnings.push_back(
+        fmt::format("This block sums up a {} run, whose steps LAMMPS does not count.", command));
+    return;
+  }
+  profile.steps = record.timing.steps;
+  if (command == "minimize" || command == "neb") {
+    profile.warnings.emplace_back(
+        "This block is a minimisation, with no time step: a step is one iteration, which may "
+        "evaluate the forces several times.");
+  } else if (!is_dynamics(record)) {
+    profile.warnings.push_back(fmt::format(
+        "This block ({}) is not plain dynamics, so it is given no time step.", command));
+  }
+}
+
+/// A rank that waits in MPI spins, so one that has its core stays near 100%. It may sleep while it
+/// writes or waits for a GPU, and threads may sleep through the serial parts of a step.
+void describe_cpu_use(Profile& profile, const Record& record) {
+  constexpr double shortest_sample = 0.25;  // Kernels account CPU time in ticks of up to 10 ms.
+  const auto use = record.timing.cpu_use;
+  if (!use || *use == 0 || profile.seconds < shortest_sample) return;
+  const int threads = profile.layout.threads.value_or(1);
+  const bool threaded = record.job.kokkos || record.setup.package == Package::openmp ||
+                        record.setup.package == Package::intel;
+  double awake = 1;
+  for (const RegionTiming& region : profile.regions) {
+    if (region.phase == Phase::output) awake -= region.seconds.mean / profile.seconds;
+  }
+  if (*use >= 0.8 * threads) {
+    profile.conditions.shared_cores = false;
+  } else if (profile.layout.offload) {
+    return;
+  } else if (*use < awake * (threaded && threads > 1 ? 0.5 * threads : 0.8)) {
+    profile.conditions.shared_cores = true;
+    profile.warnings.push_back(fmt::format(
+        "CPU use was {} for {} a rank, so the run probably shared its cores. Check the binding "
+        "of ranks and threads, and what else ran on the nodes.",
+        format_percent(*use), format_count(threads, "thread")));
+  } else if (threads > 1 && *use < 1.1) {
+    profile.warnings.push_back(fmt::format(
+        "Each rank had {} but kept one core busy. Threads need an accelerator package, as with "
+        "-sf omp.",
+        format_count(threads, "thread")));
+  }
+}
+
+void describe_partition(Profile& profile, const Record& record) {
+  if (is_split(record)) {
+    profile.warnings.emplace_back(half_of_split);
+  } else if (record.job.partition) {
+    profile.warnings.push_back(
+        fmt::format("This is partition {} of a larger job; the ranks and atoms are its own.",
+                    *record.job.partition));
+  }
+}
+
+}  // namespace
+
+std::string_view command_of(const Record& record) {
+  if (!record.timing.command.empty()) return record.timing.command;
+  const bool has_rate = record.timing.rate.has_value();  // As no minimisation has.
+  if (has_rate && record.setup.command == "minimize") return "run";
+  return record.setup.command;
+}
+
+bool is_dynamics(const Record& record) {
+  return command_of(record) == "run" || command_of(record) == "temper";
+}
+
+bool is_split(const Record& record) { return record.setup.split && is_dynamics(record); }
+
+void join_partitions(Profile& run, const Profile& kspace) {
+  run.layout.pme_ranks = kspace.layout.ranks;
+  run.layout.ranks = *run.layout.ranks + *kspace.layout.ranks;
+  std::erase(run.warnings, half_of_split);
+  if (run.regions.empty()) return;
+  for (RegionTiming region : kspace.regions) {
+    region.resource = Resource::pme;
+    if (region.seconds.mean > 0) run.regions.push_back(std::move(region));
+  }
+}
+
+Profile make_profile(const Record& record) {
+  Profile profile;
+  profile.code = lammps_code;
+  profile.seconds = record.timing.seconds;
+  profile.build.version = record.job.version;
+  profile.provenance.block = fmt::format("{}, line {}", command_of(record), record.timing.line);
+  describe_steps(profile, record);
+  describe_partition(profile, record);
+  describe_layout(profile, record);
+  describe_workload(profile, record);
+  describe_regions(profile, record);
+  describe_cpu_use(profile, record);
+  return profile;
+}
+
+}  // namespace mdperf::importers::lammps
