@@ -14,7 +14,7 @@ target_compile_options(mdperf_miniapp PRIVATE -fno-math-errno)
 target_compile_definitions(mdperf_miniapp PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
 
-mdperf_program(mdperf-md app/benchmark_run.cpp app/main.cpp app/options.cpp app/progress.cpp
-               app/resources.cpp app/summary.cpp)
-target_link_libraries(mdperf-md PRIVATE mdperf::miniapp CLI11::CLI11
+mdperf_program(mdperf-md app/benchmark_run.cpp app/main.cpp app/metering.cpp app/options.cpp
+               app/progress.cpp app/resources.cpp app/summary.cpp)
+target_link_libraries(mdperf-md PRIVATE mdperf::miniapp mdperf::meters CLI11::CLI11
                       $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::pmpi>)

@@ -13,13 +13,18 @@ struct MeterReading {
   std::optional<Counters> counters;
   std::optional<Energy> energy;
   std::optional<std::string> refusal;  ///< One sentence: what the host denies, and why.
+  double process_busy_seconds = 0;     ///< CPU time of this process.
+  /// CPU time of everything on the node. What the job does not account for, others ran, and their
+  /// energy is in `energy` too.
+  std::optional<double> node_busy_seconds;
 };
 
 /// What a `Meters` covers. Energy belongs to the node, so only one process of a node reads it.
-enum class MeterScope { process, process_and_node };
+/// `process_and_cpus` leaves out the GPUs, for a program that uses none.
+enum class MeterScope { process, process_and_cpus, process_and_node };
 
 /// Runs from its construction until `stop`, over all threads of this process. It never throws
-/// for what the host denies, and never prints.
+/// for what the host denies, never prints, and takes none of the program's signals.
 class Meters {
  public:
   explicit Meters(MeterScope scope);
@@ -27,6 +32,7 @@ class Meters {
   Meters& operator=(const Meters&) = delete;
   ~Meters();
 
+  /// Empty the second time, and in a child that was forked meanwhile.
   MeterReading stop();
 
  private:

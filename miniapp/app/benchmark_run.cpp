@@ -8,6 +8,8 @@
 #include <ctime>
 
 #include "core/files.hpp"
+#include "instrumentation/recorder.hpp"
+#include "miniapp/app/metering.hpp"
 #include "miniapp/app/progress.hpp"
 #include "miniapp/app/resources.hpp"
 #include "miniapp/cpu/simd_target.hpp"
@@ -56,7 +58,7 @@ void add_warnings(Profile& profile, const Options& options, const Placement& pla
 
 }  // namespace
 
-std::optional<Profile> run_benchmark(Options options, const Communicator& ranks) {
+std::optional<Benchmark> run_benchmark(Options options, const Communicator& ranks) {
   const std::string started = utc_now();
   const Domain domain =
       decompose(options.melt.box(), options.settings, ranks.size(), ranks.rank(), options.grid);
@@ -85,11 +87,16 @@ std::optional<Profile> run_benchmark(Options options, const Communicator& ranks)
   const Energies at_start = simulation.energies();
   run_steps(1, options.warmup);
   const double energy_before = simulation.energies().total();
+  Meters meters(meter_scope(ranks));
   ranks.start_recording();
   const double queued_before = run_queue_seconds().value_or(0);
   run_steps(options.warmup + 1, options.warmup + options.steps);
   const double queued = run_queue_seconds().value_or(0) - queued_before;
+  // The clock must not see the meters being read, nor the meters the profile being merged.
+  detail::stop_clock();
+  const MeterReading reading = meters.stop();
   std::optional<Profile> profile = ranks.stop_recording();
+  const RunMeters metered = sum_meters(reading, ranks);
 
   std::array resident{simulation.backend().resident_bytes()};
   ranks.sum(resident);
@@ -111,11 +118,17 @@ std::optional<Profile> run_benchmark(Options options, const Communicator& ranks)
   build.nvtx = profile->build.nvtx;
   profile->build = build;
   profile->host = topology.host;
-  profile->provenance = {options.command, started, options.warmup};
+  profile->provenance = {options.command, started, options.warmup, Source::regions};
+  profile->counters = metered.counters;
+  profile->energy = metered.energy;
   profile->conditions.shared_cores =
       placement.oversubscribed || longest_queued > 0.05 * profile->seconds;
   add_warnings(*profile, options, placement);
-  return profile;
+  if (metered.energy && metered.shared_node) {
+    profile->warnings.emplace_back(
+        "Other programs ran on the node, and the energy includes theirs.");
+  }
+  return Benchmark{std::move(*profile), metered.refusal};
 }
 
 }  // namespace mdperf::md

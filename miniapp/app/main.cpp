@@ -11,15 +11,16 @@ int main(int argc, char** argv) {
   return md::parallel_main("mdperf-md", [&](const md::Communicator& ranks) {
     const auto options = md::parse_options(argc, argv, ranks.rank() == 0);
     if (!options) return;
-    const std::optional<Profile> profile = md::run_benchmark(*options, ranks);
+    const std::optional<md::Benchmark> run = md::run_benchmark(*options, ranks);
     ranks.together([&] {
-      if (!profile) return;
-      fmt::print("{}", md::format_summary(*profile));
+      if (!run) return;
+      fmt::print("{}", md::format_summary(run->profile));
       std::fflush(stdout);
-      for (const std::string& warning : profile->warnings) {
+      if (run->refusal) fmt::print(stderr, "note: {}\n", *run->refusal);
+      for (const std::string& warning : run->profile.warnings) {
         fmt::print(stderr, "warning: {}\n", warning);
       }
-      if (options->output) write_file(*options->output, format_profile(*profile));
+      if (options->output) write_file(*options->output, format_profile(run->profile));
     });
   });
 }

@@ -6,6 +6,34 @@
 #include "core/units.hpp"
 
 namespace mdperf::md {
+namespace {
+
+std::string format_meters(const Profile& profile) {
+  std::string text;
+  if (const auto& counters = profile.counters) {
+    text += fmt::format("Counters: {} billion cycles", format_number(1e-9 * *counters->cycles));
+    if (counters->instructions) {
+      text +=
+          fmt::format(", {:.2f} instructions a cycle", *counters->instructions / *counters->cycles);
+    }
+    if (counters->memory_bytes) {
+      text += fmt::format(
+          ", {} of last-level misses",
+          format_quantity(*counters->memory_bytes / profile.seconds, Dimension::bandwidth));
+    }
+    text += "\n";
+  }
+  if (const auto& energy = profile.energy) {
+    text += fmt::format("Energy: {} J at {} in all packages{} of {}, idle cores included\n",
+                        format_number(energy->joules),
+                        format_quantity(energy->joules / profile.seconds, Dimension::power),
+                        energy->memory_joules ? " and DRAM" : "",
+                        format_count(*profile.layout.nodes, "node"));
+  }
+  return text;
+}
+
+}  // namespace
 
 std::string format_summary(const Profile& profile) {
   const Layout& layout = profile.layout;
@@ -27,6 +55,7 @@ std::string format_summary(const Profile& profile) {
       per_step(profile.seconds),
       format_number(1e-6 * static_cast<double>(*profile.workload.atoms) * steps / profile.seconds),
       profile.physics->energy_drift);
+  text += format_meters(profile);
   constexpr const char* row = "  {:<18}{:<12}{:>10}{:>10}{:>10}{:>8}\n";
   text += "\n" + fmt::format(row, "region", "phase", "min", "mean", "max", "share");
   for (const RegionTiming& region : profile.regions) {
