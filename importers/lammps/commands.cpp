@@ -104,7 +104,7 @@ void read_setting(Job& job, Setup& setup, std::string_view name, Arguments argum
     plain_style(setup, "/" + std::string(first));
   } else if (name == "package") {
     read_package(job, setup, arguments);
-  } else if (name == "echo") {
+  } else if (name == "echo" || name == "log") {
     job.muted = job.muted || first == "none" || first == "screen";
   }
 }
@@ -130,7 +130,8 @@ bool read_command(Job& job, Setup& setup, std::string_view line) {
     setup = {};
     setup.from_start = true;
   }
-  if (all.size() < 2) return false;
+  // "read_data CPU = 0.1 seconds" is output, and the screen has it too.
+  if (all.size() < 2 || all[1] == "CPU") return false;
   if (starts_timing(all[0], all[1])) {
     setup.command = all[0];
     return true;

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "importers/fields.hpp"
+#include "importers/import.hpp"
 #include "importers/lammps/ending.hpp"
 #include "importers/lammps/run_list.hpp"
 
@@ -36,6 +37,14 @@ bool is_memory_line(std::string_view line) {
          line.starts_with("Memory usage per processor");
 }
 
+bool is_output(std::string_view line) {
+  return is_banner(line) || is_memory_line(line) || line == "Neighbor list info ..." ||
+         line == "PPPM initialization ..." || line == "Setting up Verlet run ..." ||
+         line.starts_with("Created orthogonal box = (") || line.starts_with("orthogonal box = (") ||
+         line.starts_with("Created triclinic box = (") || line.starts_with("triclinic box = (") ||
+         read_loop_time(line);
+}
+
 /// A row of thermodynamic output, as nearly all of a long log is, in any of its styles.
 bool is_thermo_row(std::string_view line) {
   return (is_digit(line[0]) && is_digit(line.back())) || line.starts_with("- [");
@@ -52,6 +61,7 @@ class LogReader {
  public:
   void read(std::string_view line, std::int64_t number) {
     if (line.empty() || line.starts_with('#') || is_thermo_row(line)) return;
+    has_output_ = has_output_ || is_output(line) || line.starts_with("ERROR");
     if (is_banner(line)) {
       begin_job(line);
     } else if (auto timing = read_loop_time(line)) {
@@ -73,8 +83,8 @@ class LogReader {
     end_job();
     std::vector<Profile> runs = runs_.take();
     if (runs.empty()) {
-      if (!job_.version && !setup_.box && setup_.echoed) {
-        throw InputError("is a LAMMPS input script; give the log of its run, such as log.lammps");
+      if (!has_output_) {
+        throw ForeignFile("is LAMMPS input; give the log of its run, such as log.lammps");
       }
       throw InputError(fmt::format("holds no timing: {}",
                                    failures_.empty() ? ending_.omission() : failures_.front()));
@@ -130,6 +140,7 @@ class LogReader {
   Ending ending_;
   std::optional<Record> block_;  ///< Stays open until the next, for the GPU package's report.
   bool in_timing_ = false;
+  bool has_output_ = false;  ///< An input script starts just as its echo does.
   std::int64_t steps_since_setup_ = 0;
   RunList runs_;
   std::vector<std::string> failures_;
@@ -143,11 +154,7 @@ bool is_signature(std::string_view line) {
   if (line.starts_with("units ") || line.starts_with("units\t")) {
     return unit_style(before(line.substr(6), "#")) != nullptr;
   }
-  return is_banner(line) || is_memory_line(line) || line == "Neighbor list info ..." ||
-         line == "PPPM initialization ..." || line == "Setting up Verlet run ..." ||
-         line.starts_with("Created orthogonal box = (") || line.starts_with("orthogonal box = (") ||
-         line.starts_with("Created triclinic box = (") || line.starts_with("triclinic box = (") ||
-         read_loop_time(line);
+  return is_output(line);
 }
 
 std::vector<Profile> read_log(LineReader& lines) {

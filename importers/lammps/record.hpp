@@ -25,7 +25,7 @@ struct Job {
   std::optional<GpuComm> gpu_comm;
   std::optional<Precision> precision;
   std::optional<int> partition;
-  bool muted = false;  ///< An `echo` command has hidden commands from this output.
+  bool muted = false;  ///< `echo` or `log` has hidden commands from this output.
 };
 
 /// "Neighbor list info", which is not printed again if only the skin changes.

@@ -29,34 +29,47 @@ void describe_steps(Profile& profile, const Record& record) {
   }
 }
 
-/// A rank that waits in MPI spins, so one that has its core stays near 100%. It may sleep while it
-/// writes or waits for a GPU, and threads may sleep through the serial parts of a step.
+/// The share of the run in which a rank with a core of its own must have been busy. LAMMPS counts
+/// user time only, so writing files does not show, nor does a network that goes through the kernel.
+double busy_share(const Profile& profile) {
+  constexpr int most_ranks_on_a_node = 256;
+  const bool networked = profile.layout.ranks > most_ranks_on_a_node;
+  if (profile.regions.empty()) return networked ? 0 : 1;
+  double seconds = 0;
+  for (const RegionTiming& region : profile.regions) {
+    const bool local = region.phase == Phase::nonbonded || region.phase == Phase::bonded ||
+                       region.phase == Phase::search;
+    if (local || (!networked && region.phase != Phase::output)) seconds += region.seconds.mean;
+  }
+  return seconds / profile.seconds;
+}
+
+/// A rank that waits in MPI spins, and so stays near 100%. One that waits for a GPU may sleep, as
+/// may threads in the serial parts of a step.
 void describe_cpu_use(Profile& profile, const Record& record) {
   constexpr double shortest_sample = 0.25;  // Kernels account CPU time in ticks of up to 10 ms.
-  const auto use = record.timing.cpu_use;
-  if (!use || *use == 0 || profile.seconds < shortest_sample) return;
+  const double use = record.timing.cpu_use.value_or(0);
+  if (use == 0 || profile.seconds < shortest_sample) return;
   const int threads = profile.layout.threads.value_or(1);
+  if (use >= 0.8 * threads) profile.conditions.shared_cores = false;
+  if (use >= 0.8 * threads || profile.layout.offload) return;
   const bool threaded = record.job.kokkos || record.setup.package == Package::openmp ||
                         record.setup.package == Package::intel;
-  double awake = 1;
-  for (const RegionTiming& region : profile.regions) {
-    if (region.phase == Phase::output) awake -= region.seconds.mean / profile.seconds;
-  }
-  if (*use >= 0.8 * threads) {
-    profile.conditions.shared_cores = false;
-  } else if (profile.layout.offload) {
-    return;
-  } else if (*use < awake * (threaded && threads > 1 ? 0.5 * threads : 0.8)) {
+  const double least = threaded && threads > 1 ? 0.5 * threads : 0.8;
+  const std::string finding = fmt::format("CPU use was {} with {} a rank", format_percent(use),
+                                          format_count(threads, "thread"));
+  if (use < least * busy_share(profile)) {
     profile.conditions.shared_cores = true;
-    profile.warnings.push_back(fmt::format(
-        "CPU use was {} for {} a rank, so the run probably shared its cores. Check the binding "
-        "of ranks and threads, and what else ran on the nodes.",
-        format_percent(*use), format_count(threads, "thread")));
-  } else if (threads > 1 && *use < 1.1) {
-    profile.warnings.push_back(fmt::format(
-        "Each rank had {} but kept one core busy. Threads need an accelerator package, as with "
-        "-sf omp.",
-        format_count(threads, "thread")));
+    profile.warnings.push_back(finding +
+                               ", so the run probably shared its cores. Check the binding of ranks "
+                               "and threads, and what else ran on the nodes.");
+  } else if (use < least) {
+    profile.warnings.push_back(finding +
+                               ". The rest may have gone to the kernel, for files or for MPI over "
+                               "TCP, or to other jobs.");
+  } else if (!threaded && use < 1.1) {
+    profile.warnings.push_back(
+        finding + ", so one thread did all the work. Threads need a package, as with -sf omp.");
   }
 }
 

@@ -1,0 +1,1 @@
+mdperf_test(lammps SOURCES lammps_test.cpp LIBRARIES mdperf::importers)
