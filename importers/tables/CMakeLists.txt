@@ -1,2 +1,2 @@
 target_sources(mdperf_importers PRIVATE columns.cpp mdbenchmark.cpp measurements.cpp numeral.cpp
-               power_log.cpp rows.cpp sheet.cpp)
+               power_fields.cpp power_log.cpp power_trace.cpp rows.cpp run_energy.cpp sheet.cpp)

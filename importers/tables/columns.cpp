@@ -74,10 +74,14 @@ std::optional<std::string> near_miss(const Column& column, const Cells& header,
   return std::nullopt;
 }
 
+bool has_word(std::string_view line, std::string_view word) {
+  const auto is_same = [](char letter, char lower) { return (letter | 0x20) == lower; };
+  return !std::ranges::search(line, word, is_same).empty();
+}
+
 Cells header_with(std::string_view line, std::string_view word) {
   constexpr std::size_t longest_header = 4096;
-  const auto is_same = [](char letter, char lower) { return (letter | 0x20) == lower; };
-  if (line.size() > longest_header || std::ranges::search(line, word, is_same).empty() ||
+  if (line.size() > longest_header || !has_word(line, word) ||
       line.find_first_of(",;\t") == std::string_view::npos) {
     return {};
   }

@@ -52,8 +52,10 @@ Places find_columns(Columns columns, const Cells& header);
 std::optional<std::string> near_miss(const Column& column, const Cells& header,
                                      const Places& places);
 
-/// The cells of a line that has a separator and the lower-case `word`, in any case; otherwise none.
-/// Cheap enough for every line of a file of unknown kind.
+/// Whether the lower-case `word` is in `line`, in any case. Cheap enough for every line of a file.
+bool has_word(std::string_view line, std::string_view word);
+
+/// The cells of a line that has a separator and `word`; otherwise none.
 Cells header_with(std::string_view line, std::string_view word);
 
 }  // namespace mdperf::importers::tables

@@ -89,7 +89,7 @@ Profile to_run(const Values& row) {
 
 bool is_mdbenchmark_header(std::string_view line) {
   const Cells header = header_with(line, "host");
-  if (header.empty() || !header_with(line, "atoms").empty()) return false;
+  if (header.empty() || has_word(line, "atoms")) return false;
   const Places places = find_columns(columns(), header);
   return places[module] && places[nodes] && places[rate] && places[host];
 }

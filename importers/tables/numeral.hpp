@@ -16,4 +16,8 @@ struct Numeral {
 /// Thousands may be set apart by the other mark, any kind of space, or an apostrophe.
 Numeral read_numeral(std::string_view text);
 
+inline bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 }  // namespace mdperf::importers::tables

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "importers/tables/numeral.hpp"
 
 namespace mdperf::importers::tables {
 namespace {
@@ -22,10 +23,6 @@ bool says_nothing(std::string_view text) {
 
 bool has_digit(std::string_view text) {
   return text.find_first_of("0123456789") != std::string_view::npos;
-}
-
-bool is_digits(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 class RowReader {
