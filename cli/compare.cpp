@@ -1,7 +1,88 @@
-#include "cli/command.hpp"
+#include "model/compare/compare.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "cli/inputs.hpp"
+#include "cli/value_list.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/units.hpp"
+#include "reports/compare/printers.hpp"
 
 namespace mdperf::cli {
+namespace {
 
-Command compare_command() { return {"compare", ""}; }
+struct Arguments {
+  Inputs inputs;
+  std::optional<std::string> baseline;
+  std::optional<std::string> csv;
+  std::optional<std::string> extrap;
+};
+
+void check_outputs(const Arguments& arguments) {
+  const auto& [inputs, baseline, csv, extrap] = arguments;
+  if (csv) inputs.check_output(*csv);
+  if (extrap) inputs.check_output(*extrap);
+  const auto place = [](const std::string& file) {
+    return std::filesystem::absolute(file).lexically_normal();
+  };
+  if (csv && extrap && place(*csv) == place(*extrap)) {
+    throw UsageError("--csv and --extrap name the same file");
+  }
+}
+
+void print_first_warnings(std::vector<std::string> warnings) {
+  constexpr std::size_t most_shown = 8;
+  if (const std::size_t count = warnings.size(); count > most_shown + 1) {
+    warnings.resize(most_shown);
+    warnings.push_back(fmt::format("and {} more; --json has each run's.", count - most_shown));
+  }
+  print_warnings(warnings);
+}
+
+void run_compare(const Arguments& arguments) {
+  const Inputs& inputs = arguments.inputs;
+  std::optional<std::size_t> baseline;
+  if (arguments.baseline) baseline = parse_value("--baseline", *arguments.baseline, 1) - 1;
+  check_outputs(arguments);
+  const std::optional<Machine> machine = inputs.machine();
+  Loaded loaded = inputs.load(Blocks::last);
+  if (loaded.runs.empty() && loaded.failures.size() == 1)
+    throw InputError(loaded.failures.front().message);
+  std::vector<FailedRun> failures;
+  failures.reserve(loaded.failures.size());
+  for (const Failure& failure : loaded.failures) failures.push_back({failure.file, failure.reason});
+
+  const Comparison comparison = compare(loaded.runs, std::move(failures), machine, baseline);
+  fmt::print("{}", inputs.json ? comparison_json(comparison) : comparison_text(comparison));
+  print_first_warnings(comparison.warnings);
+  if (comparison.runs.empty()) {
+    throw InputError(fmt::format("none of the {} can be used",
+                                 format_count(std::ssize(comparison.failures), "file")));
+  }
+  if (arguments.csv) write_file(*arguments.csv, comparison_csv(comparison));
+  if (arguments.extrap) {
+    const Series series = series_of(loaded.runs, comparison);
+    print_first_warnings(series.warnings);
+    write_file(*arguments.extrap, extrap_text(comparison, series));
+  }
+}
+
+}  // namespace
+
+Command compare_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {"compare", "Runs side by side: phases, speed-up, efficiency and what changed",
+          arguments->inputs.options(
+              {{"--baseline", "The run to compare with, by its # (default: the smallest)",
+                &arguments->baseline, "N"},
+               {"--csv", "Write the runs and their phases as CSV", &arguments->csv, "FILE"},
+               {"--extrap", "Write a scaling series in Extra-P's text format", &arguments->extrap,
+                "FILE"}}),
+          [arguments] { run_compare(*arguments); }};
+}
 
 }  // namespace mdperf::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/machine.hpp"
+#include "core/profile.hpp"
+#include "model/compare/comparison.hpp"
+
+namespace mdperf {
+
+/// Sets each run against the baseline of its system: `baseline`, or else the smallest run. Runs
+/// that `explain` refuses leave `profiles` and join the failures, so that the rest match the
+/// result's by index. Throws UsageError if there is no run `baseline`.
+Comparison compare(std::vector<Profile>& profiles, std::vector<FailedRun> failures,
+                   const std::optional<Machine>& machine, std::optional<std::size_t> baseline);
+
+/// Throws InputError unless the runs differ in size and in nothing that a curve would hide.
+Series series_of(const std::vector<Profile>& profiles, const Comparison& comparison);
+
+}  // namespace mdperf

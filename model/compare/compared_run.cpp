@@ -1,0 +1,120 @@
+#include "model/compare/compared_run.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "model/compare/labels.hpp"
+#include "model/compare/pairing.hpp"
+#include "model/compare/phase_costs.hpp"
+#include "model/explain.hpp"
+
+namespace mdperf {
+namespace {
+
+ComparedRun describe(const Profile& profile, const std::optional<Machine>& machine) {
+  ComparedRun run{.explanation = explain(profile, machine),
+                  .cores = cores_in_use(profile),
+                  .tau_per_day = tau_per_day(profile)};
+  const Explanation& explanation = run.explanation;
+  run.machine = stated_machine(profile).value_or(
+      machine || profile.host.cpu ? explanation.machine : profile.host.gpu.value_or(""));
+  if (explanation.per_step) {
+    run.seconds_per_step = explanation.seconds;
+  } else if (!explanation.ns_per_day) {
+    run.whole_seconds = explanation.seconds;
+  }
+  run.costs = costs_of(explanation);
+  run.limit = limit_of(explanation, profile);
+  if (profile.energy) {
+    run.watts = profile.energy->joules / profile.seconds;
+    if (explanation.ns_per_day) run.joules_per_ns = *run.watts * 86400 / *explanation.ns_per_day;
+    run.energy_source = profile.energy->source;
+  }
+  return run;
+}
+
+/// The rows of a table share its path, so they go by those of their cells that vary.
+void label_table_rows(const std::vector<Profile>& profiles, std::vector<ComparedRun>& runs) {
+  std::map<std::size_t, std::vector<std::string>> cells;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const Profile& row = profiles[i];
+    if (row.provenance.source != Source::table) continue;
+    const auto& comm = row.layout.gpu_comm;
+    cells[i] = {runs[i].label, runs[i].machine, row.build.version.value_or(""),
+                std::string(comm                 ? name_of(*comm)
+                            : row.layout.offload ? "GPU"
+                                                 : "")};
+  }
+  if (cells.empty()) return;
+  const std::vector<std::string> first = cells.begin()->second;
+  for (std::size_t column = 0; column < first.size(); ++column) {
+    const auto is_usual = [&](const auto& row) { return row.second[column] == first[column]; };
+    if (!std::ranges::all_of(cells, is_usual)) continue;
+    for (auto& row : cells) row.second[column].clear();
+  }
+  for (auto& [i, words] : cells) {
+    std::erase(words, "");
+    runs[i].label = words.empty() ? profiles[i].provenance.block.value_or(runs[i].label)
+                                  : fmt::format("{}", fmt::join(words, " "));
+  }
+}
+
+void label(const std::vector<Profile>& profiles, Comparison& comparison) {
+  std::vector<std::string> paths;
+  paths.reserve(profiles.size() + comparison.failures.size());
+  for (const Profile& profile : profiles) paths.push_back(profile.file);
+  for (const FailedRun& failure : comparison.failures) paths.push_back(failure.file);
+  const std::vector<std::string> labels = distinguishing_labels(paths);
+  auto next = labels.begin();
+  for (ComparedRun& run : comparison.runs) run.label = *next++;
+  for (FailedRun& failure : comparison.failures) failure.label = *next++;
+  label_table_rows(profiles, comparison.runs);
+}
+
+/// Each once, with the runs that it is about; the most widespread first.
+std::vector<std::string> gather_warnings(const std::vector<ComparedRun>& runs) {
+  std::map<std::string, std::vector<std::size_t>> numbers;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    for (const std::string& warning : runs[i].explanation.warnings)
+      numbers[warning].push_back(i + 1);
+  }
+  std::multimap<std::size_t, std::string, std::greater<>> by_reach;
+  for (auto& [warning, of] : numbers) {
+    const std::size_t count = of.size();
+    of.resize(std::min<std::size_t>(count, 8));
+    by_reach.emplace(
+        count, fmt::format("run{} {}{}: {}", count > 1 ? "s" : "", fmt::join(of, ", "),
+                           count > of.size() ? fmt::format(" and {} more", count - of.size()) : "",
+                           warning));
+  }
+  std::vector<std::string> warnings;
+  warnings.reserve(by_reach.size());
+  for (const auto& entry : by_reach) warnings.push_back(entry.second);
+  return warnings;
+}
+
+}  // namespace
+
+Comparison describe_runs(std::vector<Profile>& profiles, std::vector<FailedRun> failures,
+                         const std::optional<Machine>& machine) {
+  Comparison comparison{.failures = std::move(failures)};
+  std::vector<Profile> good;
+  for (Profile& profile : profiles) {
+    try {
+      comparison.runs.push_back(describe(profile, machine));
+      good.push_back(std::move(profile));
+    } catch (const InputError& error) {
+      comparison.failures.push_back({profile.file, error.what()});
+    }
+  }
+  profiles = std::move(good);
+  label(profiles, comparison);
+  comparison.warnings = gather_warnings(comparison.runs);
+  return comparison;
+}
+
+}  // namespace mdperf
