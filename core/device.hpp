@@ -17,7 +17,7 @@ namespace mdperf {
 /// replays a few launches, so these need not be all that the run made.
 struct KernelCounters {
   std::int64_t launches = 0;
-  double seconds = 0;
+  std::optional<double> seconds;
   std::optional<double> fp16_flops;
   std::optional<double> fp32_flops;
   std::optional<double> fp64_flops;

@@ -1,9 +1,237 @@
 #include "core/engine_names.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include "core/profile.hpp"
+#include "core/text.hpp"
+
 namespace mdperf {
+namespace {
 
-std::optional<Phase> phase_of_kernel(std::string_view name) { return from_name<Phase>(name); }
+using enum Phase;
+constexpr auto npos = std::string_view::npos;
 
-std::optional<Phase> phase_of_range(std::string_view name) { return from_name<Phase>(name); }
+/// The first rule with a matching pattern wins. Patterns are separated by '|', and are compared
+/// with a name in lower case and without underscores, since each back end of an engine spells the
+/// same words in its own style. '^' and '$' tie a pattern to the start and the end of the name.
+template <class Meaning>
+struct Rule {
+  Meaning meaning;
+  std::string_view patterns;
+};
+
+constexpr auto kernel_rules = std::to_array<Rule<Phase>>({
+    // NCCL, and NVSHMEM
+    {halo, "nccldevkernelsendrecv|ncclkernelsendrecv"},
+    {collective, "nccldevkernel|ncclkernel|^barrieronstreamkernel"},
+    // GROMACS: CUDA, HIP, SYCL and OpenCL
+    {search,
+     "nbnxnkernelprune|nbnxmkernelprune|nbnxnkernelbucketscisort|nbnxmkernelbucketscisort|"
+     "scisort|exclusiveprefixsum"},
+    {nonbonded,
+     "nbnxnkernel|nbnxmkernel|nbfekernel|nbfeforeignkernel|xtonbatx|transformxtoxq|"
+     "^reducekernel$|nbnxnbufferops|addnbatftof|zeroefshift"},
+    {bonded, "bondedkernel|^execkernelgpu"},
+    {pme_spread, "pmesplineandspread|pmespline|pmespread"},
+    {pme_solve, "pmesolve"},
+    {pme_gather, "pmegather"},
+    {pme_comm,
+     "pmegpupackhalo|pmegpuunpack|packhaloexternal|packhalointernal|unpackhaloexternal|"
+     "unpackandaddhalo|pmegridtofftgrid|gridconverter"},
+    {halo, "packsendbuf|unpackrecvbuf"},
+    {constraints, "lincskernel|settlekernel"},
+    {integrate, "leapfrogkernel|scalecoordinateskernel|scalevelocitieskernel|^scalekernel$"},
+    // LAMMPS: the KOKKOS package
+    {pme_spread, "pppmparticlemap|pppmmakerho"},
+    {pme_gather, "pppmfieldforce"},
+    {pme_comm, "pppmpack|pppmunpack|pppmbrick2fft|^pack3d|^unpack3d"},
+    {pme_solve, "tagpppm"},
+    {migrate,
+     "exchangefunctor|packborder|buildborderlist|buildexchangelist|domainpbc|domainkokkos"},
+    {halo, "packcomm|packreverse|packforward|commkokkos|commtiledkokkos"},
+    {search, "npairkokkos|nbinkokkos|neighborkokkos|neighbondkokkos|tagneighbor|kokkos::binsort"},
+    {nonbonded, "paircomputefunctor|tagpair"},
+    {bonded, "tagbond|tagangle|tagdihedral|tagimproper"},
+    {constraints, "fixshakekokkos|fixrigid"},
+    {integrate,
+     "fixnvekokkos|fixnvespherekokkos|fixnhkokkos|fixlangevinkokkos|fixmomentumkokkos|"
+     "computetempkokkos"},
+    // OpenMM
+    {search,
+     "^findblockbounds|^findblockswithinteractions|^sortboxdata|^computesortkeys|"
+     "^sortshortlist|^computerange$|^assignelementstobuckets|^computebucketpositions|"
+     "^copydatatobuckets|^sortbuckets|^computeneighbor|^findneighbors"},
+    {nonbonded,
+     "^computenonbonded|^computeinteractiongroups|^computebornsum|^computegbsaforce|"
+     "^reduceborn|^computen2value|^computen2energy"},
+    {bonded, "^computebondedforces"},
+    {pme_spread, "^findatomgridindex|^gridspreadcharge|^finishspreadcharge|^updatebsplines"},
+    {pme_solve, "^reciprocalconvolution|^gridevaluateenergy"},
+    {pme_gather, "^gridinterpolateforce"},
+    {constraints,
+     "^applysettle|^applyshake|^computeccma|^multiplybyccma|^updateccma|^runccma|"
+     "^applypositiondeltas|^computevirtualsites|^distributevirtualsiteforces"},
+    {integrate,
+     "^integrateverlet|^integratelangevin|^integratebrownian|^integratenosehoover|"
+     "^integratebaoab|^integratedrude|centerofmassmomentum|^generaterandomnumbers|"
+     "^computeperdof|^applyandersenthermostat|^timeshiftvelocities"},
+    // LAMMPS: the GPU package
+    {nonbonded,
+     "^klj|^keam|^kenergy|^ksw|^ktersoff|^kcharmm|^kbuck|^kborn|^kcoul|^kmorse|^ktable|"
+     "^kdpd|^kyukawa|^kgayberne|^kvashishta|^ksoft"},
+    {search, "^calccellid|^kernelcalccellcounts|^calcneighlistcell|^kernelspecial|^kernelunpack$"},
+    {pme_spread, "^particlemap$|^makerho$"},
+    {pme_gather, "^interp$"},
+    // cuFFT, VkFFT, rocFFT and others
+    {pme_fft, "fft|^dpradix|^spradix|^spvector|^dpvector|^spreal|^dpreal"},
+});
+
+constexpr auto range_rules = std::to_array<Rule<Phase>>({
+    // GROMACS's cycle counters and sub-counters
+    {wait, "^wait pme|^wait gpu|^wait bonded|^wait + recv|^pme wait for pp|^graph wait"},
+    {launch, "^launch |^pme gpu mesh|^md graph|^graph capture|^graph inst|^graph launch"},
+    {collective, "^dd comm.|^comm. energies|^inter-sim. signal"},
+    {migrate, "^domain decomp|^dd "},
+    {search, "^neighbor search|^ns grid|^ns search|^nb pruning|^gpu bonded list"},
+    {halo, "^comm. coord|^wait + comm. f|^constraints comm"},
+    {pme_comm, "^send x to pme|^pme redist|^pme 3d-fft comm|^pme halo"},
+    {pme_spread, "^pme spread|^pme mesh"},
+    {pme_fft, "^pme 3d-fft"},
+    {pme_solve, "^pme solve"},
+    {pme_gather, "^pme gather|^reduce gpu pme f"},
+    {bonded, "^bonded f|^bonded-fep|^restraints f|^listed buffer"},
+    {nonbonded, "^force$|^nb |^nonbonded |^ewald f correction|^clear force buffer"},
+    {integrate, "^update$|^kinetic energy"},
+    {constraints, "^constraints$|constr. setup|^vsite |lincs setup|settle setup"},
+    {output, "^write traj"},
+    // Kokkos Tools. Its ranges around kernels bear their functors' names.
+    {transfer, "^kokkos::deepcopy"},
+    {wait, "^kokkos::fence|^kokkos::cuda::fence|^kokkos::cuda::implstaticfence"},
+    // The mini-app
+    {nonbonded, "^pair forces$"},
+    {search, "^pair search$|^collect atoms$"},
+    {halo, "^halo positions$|^halo forces$"},
+    {migrate, "^migrate atoms$|^import ghosts$"},
+    {collective, "^sum energies$|^check stability$"},
+});
+
+constexpr auto kernel_codes = std::to_array<Rule<std::string_view>>({
+    {gromacs_code, "nbnxn|nbnxm|pmesplineandspread"},
+    {lammps_code, "lammpsns|paircomputefunctor|npairkokkos|fixnvekokkos|^calcneighlistcell"},
+    {openmm_code, "^computenonbonded$|^findblockswithinteractions$|^computebondedforces$"},
+});
+
+constexpr auto program_codes = std::to_array<Rule<std::string_view>>({
+    {gromacs_code, "^gmx|^mdrun"},
+    {lammps_code, "^lmp|^lammps"},
+    {miniapp_code, "^mdperf-md$"},
+});
+
+std::string plain(std::string_view name) {
+  std::string text = lower_case(name);
+  std::erase(text, '_');
+  return text;
+}
+
+/// Tied patterns are compared with `brief`, and the others with `full`.
+bool matches(std::string_view patterns, std::string_view brief, std::string_view full) {
+  return std::ranges::any_of(split(patterns, '|'), [&](std::string_view pattern) {
+    if (!pattern.starts_with('^')) return full.find(pattern) != npos;
+    pattern.remove_prefix(1);
+    if (!pattern.ends_with('$')) return brief.starts_with(pattern);
+    return brief == pattern.substr(0, pattern.size() - 1);
+  });
+}
+
+template <class Meaning, std::size_t size>
+std::optional<Meaning> look_up(const std::array<Rule<Meaning>, size>& rules, std::string_view brief,
+                               std::string_view full) {
+  const std::string plain_brief = plain(brief);
+  const std::string plain_full = plain(full);
+  for (const auto& [meaning, patterns] : rules) {
+    if (matches(patterns, plain_brief, plain_full)) return meaning;
+  }
+  return std::nullopt;
+}
+
+std::string_view without_arguments(std::string_view name) {
+  if (!name.ends_with(')')) return name;
+  int depth = 0;
+  for (std::size_t i = name.size(); i-- > 1;) {
+    depth += static_cast<int>(name[i] == ')') - static_cast<int>(name[i] == '(');
+    if (depth == 0) return name.substr(0, i);
+  }
+  return name;
+}
+
+/// The names in a C++ declaration, without the namespaces before them.
+std::vector<std::string_view> identifiers(std::string_view text) {
+  constexpr std::string_view punctuation = " <>(),*&:[]{}";
+  std::vector<std::string_view> found;
+  for (std::size_t at = text.find_first_not_of(punctuation); at != npos;) {
+    const std::size_t end = std::min(text.find_first_of(punctuation, at), text.size());
+    const std::string_view word = text.substr(at, end - at);
+    const bool is_filler =
+        word == "void" || word == "unnamed" || word == "anonymous" || word == "namespace";
+    if (!is_filler && !text.substr(end).starts_with("::")) found.push_back(word);
+    at = text.find_first_not_of(punctuation, end);
+  }
+  return found;
+}
+
+}  // namespace
+
+std::string short_kernel_name(std::string_view name) {
+  // SYCL names a kernel after the type information of a class.
+  constexpr std::string_view sycl_prefix = "typeinfo name for ";
+  if (lower_case(name.substr(0, sycl_prefix.size())) == sycl_prefix)
+    name.remove_prefix(sycl_prefix.size());
+  const auto words = identifiers(without_arguments(name));
+  const auto functor = std::ranges::find_if(words, [](std::string_view word) {
+    return word.find("_parallel_launch_") == npos && !word.starts_with("ParallelFor") &&
+           !word.starts_with("ParallelReduce") && !word.starts_with("ParallelScan") &&
+           word != "CombinedFunctorReducer";
+  });
+  if (functor == words.end()) return std::string(name);
+  std::string brief(*functor);
+  const auto tag =
+      std::find_if(functor + 1, words.end(), [](auto word) { return word.starts_with("Tag"); });
+  if (functor != words.begin() && tag != words.end()) brief.append(" ").append(*tag);
+  return brief;
+}
+
+std::optional<Phase> phase_of_kernel(std::string_view name) {
+  return look_up(kernel_rules, short_kernel_name(name), without_arguments(name));
+}
+
+std::optional<Phase> phase_of_range(std::string_view name) {
+  if (const auto phase = from_name<Phase>(name)) return phase;
+  if (const auto phase = look_up(range_rules, name, name)) return phase;
+  return phase_of_kernel(name);
+}
+
+bool is_step_range(std::string_view name) {
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"step", "md step", "md_step", "time step", "time_step", "timestep"});
+  return name.size() < 10 && std::ranges::count(names, lower_case(name)) > 0;
+}
+
+bool runs_once_a_step(std::string_view kernel) {
+  return matches(
+      "leapfrogkernel|fixnvekokkosinitialintegrate|fixnvekokkosfusedintegrate|tagfixnhnvex|"
+      "^integrateverletpart1|^integratelangevinpart1|^integratelangevinmiddlepart1|"
+      "^integratebrownianpart1|^integratenosehoovermiddlepart1",
+      plain(short_kernel_name(kernel)), plain(without_arguments(kernel)));
+}
+
+std::optional<std::string_view> code_of_kernel(std::string_view name) {
+  return look_up(kernel_codes, short_kernel_name(name), name);
+}
+
+std::optional<std::string_view> code_of_program(std::string_view name) {
+  const std::string_view file = name.substr(name.find_last_of("/\\") + 1);
+  return look_up(program_codes, file, file);
+}
 
 }  // namespace mdperf

@@ -1,3 +1,4 @@
+/// Nsight Compute's CSV: the counters of each kernel, and the peaks of the device.
 #pragma once
 
 #include <string_view>

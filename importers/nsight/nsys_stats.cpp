@@ -1,9 +1,279 @@
 #include "importers/nsight/nsys_stats.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <map>
+#include <utility>
+
+#include "core/engine_names.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "importers/fields.hpp"
+#include "importers/nsight/calls.hpp"
+#include "importers/nsight/kernels.hpp"
+#include "importers/nsight/quantities.hpp"
+
 namespace mdperf::importers::nsight {
+namespace {
 
-bool is_stats_signature(std::string_view /*line*/) { return false; }
+constexpr std::string_view command =
+    "nsys stats --format csv --report "
+    "cuda_gpu_kern_sum,cuda_gpu_mem_time_sum,cuda_gpu_mem_size_sum REPORT.nsys-rep";
 
-std::vector<Profile> read_stats(LineReader& /*lines*/) { return {}; }
+/// A summary is known by its columns, since a file of one has no title, and titles have changed.
+struct Summary {
+  enum class Of { kernels, operations, sizes, ranges, calls, mpi_calls };
+  Of kind = Of::kernels;
+  char separator = ',';
+  std::size_t width = 0;
+  std::size_t name = 0;
+  std::size_t count = 0;
+  std::size_t total = 0;
+  double scale = 0;  ///< Of `total`, to seconds or bytes.
+  std::optional<std::size_t> category;
+};
+
+bool is_header(std::string_view line) {
+  const std::string_view start = line.substr(line.starts_with('"') ? 1 : 0, 5);
+  if (start.empty() || (start[0] != 'T' && start[0] != 't')) return false;
+  const std::string text = lower_case(line.substr(0, 300));
+  if (!contains(text, "total") || !(contains(text, "avg") || contains(text, "average")))
+    return false;
+  return contains(text, "instances") || contains(text, "num calls") || contains(text, "operation");
+}
+
+std::optional<Summary> summary_under(std::string_view line) {
+  using enum Summary::Of;
+  const char separator = separator_of(line);
+  const Cells header = split_cells(line, separator);
+  const auto column =
+      [&](std::initializer_list<std::string_view> names) -> std::optional<std::size_t> {
+    const auto found = std::ranges::find_if(header, [&](const std::string& heading) {
+      return std::ranges::count(names, lower_case(split_heading(heading).name)) > 0;
+    });
+    return found == header.end() ? std::nullopt
+                                 : std::optional<std::size_t>(found - header.begin());
+  };
+  const auto time = column({"total time"});
+  const auto total = first_of(time, column({"total"}));
+  const auto count = column({"instances", "count", "operations", "num calls"});
+  const auto name = column({"name", "operation", "range"});
+  if (!total || !count || !name) return std::nullopt;
+  // Headings had no units until 2021, when sizes were in KiB.
+  const std::string_view unit = split_heading(header[*total]).unit;
+  const auto scale = scale_of(!unit.empty() ? unit : time ? "ns" : "KiB");
+  if (!scale) return std::nullopt;
+
+  Summary summary{kernels, separator, header.size(), *name,
+                  *count,  *total,    *scale,        column({"category"})};
+  if (column({"operation"})) summary.kind = time ? operations : sizes;
+  if (column({"range"})) summary.kind = ranges;
+  if (column({"num calls"})) summary.kind = calls;
+  if (column({"source"})) summary.kind = mpi_calls;
+  if (!time && summary.kind != sizes) return std::nullopt;
+  return summary;
+}
+
+/// Of "[CUDA memcpy HtoD]" or "[CUDA memcpy Host-to-Device]". Empty for a kernel.
+std::optional<Direction> direction_in(std::string_view operation) {
+  using enum Direction;
+  if (!operation.starts_with("[CUDA ")) return std::nullopt;
+  if (contains(operation, "memset")) return fill;
+  const std::string_view way = before(operation.substr(operation.rfind(' ') + 1), "]");
+  const std::string_view target = contains(way, "-to-") ? after(way, "-to-") : after(way, "to");
+  if (target.empty()) return other;
+  if (way.starts_with('H')) return target.starts_with('H') ? host_to_host : host_to_device;
+  if (target.starts_with('H')) return device_to_host;
+  return way.starts_with('P') || contains(operation, "Unified") ? peer_to_peer : device_to_device;
+}
+
+struct Row {
+  std::string_view name;
+  std::int64_t count = 0;
+  double total = 0;
+};
+
+class Totals {
+ public:
+  void start_summary() { ++summary_; }
+
+  void add(const Summary& summary, const Row& row) {
+    using enum Summary::Of;
+    const auto direction = direction_in(row.name);
+    if (summary.kind == sizes) {
+      if (direction && is_first("size", row.name))
+        add_copies(*direction, row, &DeviceCopies::bytes);
+    } else if (direction) {
+      if (is_first("time", row.name)) add_copies(*direction, row, &DeviceCopies::seconds);
+    } else if (summary.kind == kernels || summary.kind == operations) {
+      if (is_first("kernel", "")) add_kernel(row);
+    } else {
+      add_host_row(summary.kind, row);
+    }
+  }
+
+  [[nodiscard]] Profile profile() const {
+    Profile run{.code = kernels_.code(""),
+                .device = Device{.kernels = kernels_.longest_first(), .copies = copies_}};
+    std::map<std::pair<std::string, Phase>, RegionTiming> regions;
+    for (const DeviceKernel& kernel : run.device->kernels) {
+      const std::string name = short_kernel_name(kernel.name);
+      RegionTiming& region =
+          regions
+              .try_emplace(
+                  {name, kernel.phase},
+                  RegionTiming{.name = name, .phase = kernel.phase, .resource = Resource::gpu})
+              .first->second;
+      region.calls = region.calls.value_or(0) + kernel.launches;
+      region.seconds.mean += kernel.seconds.value_or(0);
+    }
+    for (const auto& [key, region] : regions) run.regions.push_back(region);
+    for (const DeviceCopies& copies : copies_) {
+      if (!copies.seconds) continue;
+      run.regions.push_back({.name = std::string(name_of(copies.direction)),
+                             .phase = Phase::transfer,
+                             .resource = resource_of(copies.direction),
+                             .calls = copies.count,
+                             .seconds = {.mean = *copies.seconds}});
+    }
+    for (const RegionTiming& region : run.regions) run.seconds += region.seconds.mean;
+    if (run.seconds < 1e-9) {
+      throw InputError(
+          fmt::format("holds no time of a kernel or a copy, and summaries of ranges and calls do "
+                      "not add up to a run; "
+                      "give the .nsys-rep or .sqlite file, or the output of: {}",
+                      command));
+    }
+    add_host_totals(run);
+    return run;
+  }
+
+ private:
+  /// Several summaries may give the same figures, and then the first counts.
+  bool is_first(std::string_view figure, std::string_view name) {
+    const std::string key = fmt::format("{} {:.60}", figure, printable(name));
+    if (first_summary_.size() > 1000 && !first_summary_.contains(key)) return false;
+    return first_summary_.try_emplace(key, summary_).first->second == summary_;
+  }
+
+  void add_kernel(const Row& row) {
+    DeviceKernel& kernel = kernels_[row.name];
+    kernel.launches = std::min(kernel.launches + row.count, most_calls);
+    kernel.seconds = kernel.seconds.value_or(0) + row.total;
+  }
+
+  void add_copies(Direction direction, const Row& row,
+                  std::optional<double> DeviceCopies::* figure) {
+    DeviceCopies& copies = copies_in(copies_, direction);
+    copies.*figure = (copies.*figure).value_or(0) + row.total;
+    if (is_first("count", row.name)) copies.count = std::min(copies.count + row.count, most_calls);
+  }
+
+  void add_host_row(Summary::Of kind, const Row& row) {
+    // Newer versions put a range's domain before its name.
+    const std::string_view name = row.name.substr(row.name.rfind(':') + 1);
+    if (name.starts_with("MPI_") && is_first("mpi", "") && mpi_.size() < 1000) {
+      mpi_.push_back({.name = printable(name.substr(0, 60)),
+                      .count = row.count,
+                      .seconds = {.mean = row.total}});
+    } else if (kind == Summary::Of::ranges && is_step_range(name)) {
+      steps_ = row.count;
+    } else if (name.starts_with("cu") && is_first("cuda", "")) {
+      if (const auto phase = phase_of_cuda_call(name))
+        (phase == Phase::wait ? waiting_ : launching_) += row.total;
+    }
+  }
+
+  void add_host_totals(Profile& run) const {
+    run.warnings.emplace_back(
+        "summaries have no timeline: times are summed over GPUs and processes, and the run's time "
+        "is that of its kernels and copies");
+    if (steps_ > 0) {
+      run.steps = steps_;
+      run.warnings.push_back(
+          fmt::format("the steps are the {} of a step, summed over processes like the times",
+                      format_count(steps_, "range")));
+    }
+    if (waiting_ + launching_ > 0) {
+      const auto time = [](double seconds) { return format_quantity(seconds, Dimension::time); };
+      run.warnings.push_back(
+          fmt::format("the host spent {} waiting for the GPU and {} launching work", time(waiting_),
+                      time(launching_)));
+    }
+    if (!mpi_.empty()) run.messaging = Messaging{.functions = mpi_};
+  }
+
+  static constexpr std::int64_t most_calls = 100'000'000'000'000;
+
+  KernelTable kernels_;
+  std::vector<DeviceCopies> copies_;
+  std::vector<MpiFunction> mpi_;
+  std::map<std::string, std::int64_t> first_summary_;
+  std::int64_t summary_ = 0;
+  std::int64_t steps_ = 0;
+  double waiting_ = 0;
+  double launching_ = 0;
+};
+
+/// False if the line is no row of the summary.
+bool read_row(const LineReader& lines, Summary summary, Totals& totals) {
+  Cells cells = intact_cells(lines, summary.separator);
+  // A last line may lack its line end, but a copy's name shows whether it is whole.
+  if (!lines.is_complete() && lines.line().ends_with(']'))
+    cells = split_cells(lines.untrimmed(), summary.separator);
+  if (cells.size() < summary.width) return false;
+  // nsys groups no digits in CSV, and a spreadsheet that saves semicolons has decimal commas.
+  const char mark = summary.separator == ';' ? ',' : '.';
+  const auto count = read_number(cells[summary.count], mark);
+  const auto total = read_number(cells[summary.total], mark);
+  if (!count || !total || cells[summary.name].empty()) return false;
+  if (*count > 1e12 || *count != std::floor(*count) || *total * summary.scale > 1e18) {
+    fail_at(lines.number(), "has a count or a total that no run could have");
+  }
+  if (summary.category && contains(cells[*summary.category], "API"))
+    summary.kind = Summary::Of::calls;
+  totals.add(summary,
+             {cells[summary.name], static_cast<std::int64_t>(*count), *total * summary.scale});
+  return true;
+}
+
+}  // namespace
+
+bool is_stats_signature(std::string_view line) {
+  if (line.starts_with("Processing [")) return contains(line, ".sqlite] with [");
+  return is_header(line) &&
+         (summary_under(line) || (line.starts_with("Time") && contains(line, "  Total Time")));
+}
+
+std::vector<Profile> read_stats(LineReader& lines) {
+  Totals totals;
+  std::optional<Summary> summary;
+  bool is_csv = false;
+  bool is_cut = false;
+  for (bool more = true; more; more = lines.advance()) {
+    const std::string_view line = lines.line();
+    if (is_header(line)) {
+      summary = lines.is_complete() ? summary_under(line) : std::nullopt;
+      is_csv = is_csv || summary;
+      totals.start_summary();
+    } else if (line.starts_with("Processing [") || line.starts_with("** ")) {
+      summary.reset();
+    } else if (summary && !read_row(lines, *summary, totals)) {
+      is_cut = !lines.is_complete();
+    }
+  }
+  if (!is_csv)
+    throw InputError(
+        fmt::format("is output of nsys stats with no summary in CSV; run: {}", command));
+  Profile run = totals.profile();
+  if (is_cut)
+    run.warnings.emplace_back(
+        "the last line has no line end and may be cut short, so it is left out");
+  return {run};
+}
 
 }  // namespace mdperf::importers::nsight

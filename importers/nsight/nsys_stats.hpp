@@ -1,3 +1,4 @@
+/// The summaries that `nsys stats --format csv` prints, one to a file or several in a row.
 #pragma once
 
 #include <string_view>
