@@ -12,7 +12,7 @@ using Section = Accounting::Section;
 
 constexpr std::string_view flop_heading = "M E G A - F L O P S";
 constexpr std::string_view cycle_heading = "R E A L   C Y C L E";
-constexpr std::size_t most_rows = 256;
+constexpr std::size_t most_rows = 128;
 constexpr double longest_run = 1e9;
 
 bool is_time_heading(std::string_view line) {
@@ -77,11 +77,24 @@ std::optional<CycleRow> parse_cycle_row(std::string_view line, bool summed_secon
   return row;
 }
 
+/// The numbers are calls, seconds, milliseconds a call and percent. A row that was never called
+/// has no third, and one that is all of the total has no first.
+void read_gpu_row(CycleTable& table, std::string_view line) {
+  if (line.starts_with('*')) line.remove_prefix(1);
+  const auto [name, numbers] = split_row(line);
+  if (name.empty() || name == "Total" || numbers.size() < 3 || numbers.size() > 4) return;
+  const auto seconds = numbers.real(numbers.size() - 3, 0, longest_run);
+  const auto calls = numbers.size() == 4 ? numbers.count(0, 1) : std::nullopt;
+  if (seconds) add_once(table.gpu_timings, {.name = name, .calls = calls, .seconds = *seconds});
+}
+
 void read_cycle_line(Accounting& accounting, std::string_view line) {
   CycleTable& table = accounting.cycles;
   Section& section = accounting.section;
   if (line.starts_with("GPU timings")) {
-    section = Section::none;
+    section = Section::gpu;
+  } else if (section == Section::gpu) {
+    read_gpu_row(table, line);
   } else if (line.starts_with("Breakdown of ")) {
     section = line.starts_with("Breakdown of PME") ? Section::pme_breakdown : Section::subcounters;
   } else if (line.starts_with("Computing:")) {
@@ -93,9 +106,12 @@ void read_cycle_line(Accounting& accounting, std::string_view line) {
     if (row->name == "Total") {
       table.total = std::move(row);
       section = Section::after_total;
-    } else if (section == Section::cycles) {
+    } else if (row->name.starts_with("Run  ")) {
+      // GMX_CYCLE_ALL adds a row for the gap between each two timers. They are all part of "Rest".
+      section = Section::gaps;
+    } else if (section == Section::cycles || row->name == "Rest") {
       add_once(table.rows, std::move(*row));
-    } else {
+    } else if (section != Section::gaps) {
       add_once(of_pme ? table.pme_breakdown : table.subcounters, std::move(*row));
     }
   }
@@ -120,6 +136,13 @@ void read_rates(Accounting& accounting, std::string_view line, std::string_view 
     if (names[i] == "(ns/day)") accounting.ns_per_day = rate;
     if (names[i] == "(hour/ns)") accounting.hours_per_ns = rate;
   }
+}
+
+void read_loss(Accounting& accounting, std::string_view line) {
+  const auto percent = Numbers(line).real(0, 0, 100);
+  if (!percent) return;
+  if (contains(line, "load imbalance")) accounting.imbalance_loss = *percent / 100;
+  if (contains(line, "PP/PME imbalance")) accounting.pme_loss = *percent / 100;
 }
 
 }  // namespace
@@ -147,9 +170,10 @@ void read_accounting_line(Accounting& accounting, std::string_view line,
     read_times(accounting, line);
   } else if (line.starts_with("Performance:")) {
     read_rates(accounting, line, previous);
-  } else if (line.starts_with("Part of the total run time spent waiting due to load imbalance")) {
-    const auto percent = Numbers(line).real(0, 0, 100);
-    if (percent) accounting.imbalance_loss = *percent / 100;
+  } else if (line.starts_with("Part of the total run time spent waiting")) {
+    read_loss(accounting, line);
+  } else if (line.starts_with("Average PME mesh/force load:")) {
+    accounting.pme_load = Numbers(line).real(0, 0, 1e6);
   } else if (accounting.section == Section::flops) {
     read_flop_row(accounting, line);
   } else if (accounting.section != Section::none) {

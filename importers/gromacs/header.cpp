@@ -95,21 +95,30 @@ void read_hardware(Hardware& hardware, std::string_view line) {
     host.cpu = label(after(line, ":"));
   } else if (line.starts_with("Features:")) {
     read_features(host, line);
-  } else if (line.starts_with('#') && line.ends_with(": compatible") && !host.gpu) {
-    const std::string_view device = before(after(line, ":"), ",");
-    host.gpu = label(device.starts_with("name:") ? after(device, ":") : device);
   }
 }
 
-/// "Using SIMD 4x8 nonbonded short-range kernels"
+/// "Using SIMD 4x8 nonbonded short-range kernels", or "Using CUDA 8x8x8 non-bonded kernels"
 void read_kernels(Header& header, std::string_view line) {
   const auto kind = words(before(line, " non"));
-  const Numbers rows(before(kind.back(), "x"));
-  const Numbers columns(after(kind.back(), "x"));
-  if (!rows.whole(0, 1, 64) || !columns.whole(0, 1, 64)) return;
-  header.build.cluster_i = rows.whole(0, 1, 64);
-  header.build.cluster_j = columns.whole(0, 1, 64);
-  header.gpu_kernels = kind[1] == "GPU" || kind[1] == "CUDA" || kind[1] == "OpenCL";
+  const auto sides = split(kind.back(), 'x');
+  if (sides.size() < 2) return;
+  const auto rows = Numbers(sides[0]).whole(0, 1, 64);
+  const auto columns = Numbers(sides[1]).whole(0, 1, 64);
+  if (!rows || !columns) return;
+  header.build.cluster_i = rows;
+  header.build.cluster_j = columns;
+  header.gpus.kernels = kind[1] == "GPU" || kind[1] == "CUDA" || kind[1] == "OpenCL";
+}
+
+/// Older versions name a job's simulations only on the command line.
+void read_command(Header& header, std::string_view line) {
+  header.command = label(line);
+  const auto folders = words(before(after(line, " -multidir "), " -"));
+  if (folders.size() > 1) header.simulations = static_cast<int>(folders.size());
+  if (contains(line, " -multi ")) {
+    header.simulations = Numbers(after(line, " -multi ")).whole(0, 2, most_ranks);
+  }
 }
 
 void read_using(Header& header, std::string_view line) {
@@ -128,23 +137,24 @@ void read_using(Header& header, std::string_view line) {
 
 void read_header_line(Header& header, std::string_view line, std::string_view previous) {
   if (previous == "Command line:") {
-    header.command = label(line);
+    read_command(header, line);
   } else if (line.starts_with("Using ")) {
     read_using(header, line);
   } else if (line.starts_with("Host:")) {
     header.hardware.host.name = label(before(after(line, ":"), " "));
     const std::string_view count = contains(line, "nnodes:") ? "nnodes:" : "number of ranks:";
     header.launched_ranks = Numbers(after(line, count)).whole(0, 1, most_ranks);
-  } else if (line.ends_with("selected for this run.")) {
-    const Numbers numbers(before(line, " GPU"));
-    header.gpus_on_node = numbers.whole(numbers.size() - 1, 1, 1000);
   } else if (line.starts_with("This is simulation ")) {
     header.simulations = Numbers(line).whole(1, 2, most_ranks);
+    header.simulation = Numbers(line).whole(0, 0, most_ranks);
+  } else if (line.starts_with("Repl  There are ")) {
+    header.simulations = Numbers(line).whole(0, 2, most_ranks);
   } else if (line.starts_with("WARNING") || line.starts_with("NOTE")) {
     header.oversubscribed = header.oversubscribed || contains(line, "versubscribing");
   } else {
     read_build(header.build, line);
     read_hardware(header.hardware, line);
+    read_gpu_line(header, line, previous);
   }
 }
 

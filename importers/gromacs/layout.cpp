@@ -21,14 +21,15 @@ std::optional<int> pme_ranks_in_table(const CycleTable& table) {
   const bool waits =
       table.find("PME wait for PP") != nullptr || table.find("Wait + Comm. X/F") != nullptr;
   if (mesh == nullptr) return waits ? std::nullopt : std::optional(0);
-  return mesh->starred || waits ? mesh->ranks : 0;
+  return mesh->starred || (waits && mesh->name == "PME mesh") ? mesh->ranks : 0;
 }
 
 void describe_ranks(Profile& profile, const Record& record) {
   const Header& header = record.header;
   const Decomposition& domains = record.settings.decomposition;
   const CycleTable& table = record.accounting.cycles;
-  const CycleRow* const found = table.find("Force");
+  const CycleRow* found = table.find("Force");
+  if (found == nullptr) found = table.find("Neighbor search");
   const CycleRow force = found != nullptr ? *found : CycleRow{};
   Layout& layout = profile.layout;
 
@@ -82,58 +83,52 @@ Hardware hardware_of(Profile& profile, const Record& record) {
   return record.earlier->hardware;
 }
 
-void describe_nodes(Profile& profile, const Header& header, const Hardware& hardware,
-                    std::optional<std::int64_t> threads) {
-  Layout& layout = profile.layout;
-  layout.nodes = hardware.nodes;
-  if (!layout.nodes && (header.thread_mpi || layout.ranks == 1)) layout.nodes = 1;
-  if (!layout.nodes || !layout.ranks) return;
-  const auto cores = first_of(hardware.total_cores, hardware.total_hardware_threads);
-  const std::string claim =
-      fmt::format("The \"Running on\" line gives {}", format_count(*layout.nodes, "node"));
-  if (header.simulations && layout.nodes > 1) {
-    profile.warnings.push_back(
-        fmt::format("{} for all {} simulations of the job; state the nodes of this one.", claim,
-                    *header.simulations));
-    layout.nodes.reset();
-  } else if (layout.nodes > layout.ranks) {
-    profile.warnings.push_back(fmt::format("{}, but the run had {}; state the nodes it used.",
-                                           claim, format_count(*layout.ranks, "rank")));
-    layout.nodes.reset();
-  } else if (layout.nodes > 1 && threads && cores && 2 * *threads < *cores &&
-             !header.gpus_on_node) {
-    profile.warnings.push_back(fmt::format(
-        "{} with {}, but the run had {} with {} in all; if it used fewer nodes, state them.", claim,
-        format_count(*cores, "core"), format_count(*layout.ranks, "rank"),
-        format_count(*threads, "thread")));
+/// "Running on" counts the nodes of the whole job, which launchers fill with ranks in their order.
+void divide_among_simulations(Profile& profile, int simulations) {
+  std::optional<int>& nodes = profile.layout.nodes;
+  std::string share;
+  if (nodes && *nodes % simulations == 0) {
+    share = fmt::format(" It is taken to have had {} of the job's {}.", *nodes / simulations,
+                        format_count(*nodes, "node"));
+    *nodes /= simulations;
+  } else if (nodes && simulations % *nodes == 0) {
+    share = fmt::format(" It shared its node with {}.",
+                        format_count(simulations / *nodes - 1, "other"));
+    nodes = 1;
+  } else if (nodes) {
+    share = fmt::format(" They shared {} unevenly; --given nodes=N states the layout.",
+                        format_count(*nodes, "node"));
+    nodes.reset();
   }
+  profile.warnings.push_back(fmt::format(
+      "This is one of {} simulations in a job, and its time includes any wait for the others.{}",
+      simulations, share));
 }
 
-/// The log counts the GPUs in use on the first node only; the other nodes are taken to match it.
-void describe_gpus(Profile& profile, const Record& record, const Hardware& hardware) {
+void describe_nodes(Profile& profile, const Record& record, const Hardware& hardware,
+                    std::optional<std::int64_t> threads) {
   const Header& header = record.header;
   Layout& layout = profile.layout;
-  if (!uses_gpus(record)) {
-    if (layout.ranks || !record.accounting.cycles.rows.empty()) layout.gpus = 0;
-    return;
-  }
-  if (!header.gpus_on_node || !layout.nodes) {
-    if (layout.ranks == 1) layout.gpus = 1;
-    if (!layout.gpus) profile.warnings.emplace_back("The log does not say how many GPUs ran.");
-    return;
-  }
-  layout.gpus = *header.gpus_on_node * *layout.nodes;
-  if (hardware.total_gpus && layout.gpus > hardware.total_gpus) {
-    profile.warnings.push_back(fmt::format(
-        "The \"Running on\" line gives {}, but {} on each of {} makes {}; state the GPUs in use.",
-        format_count(*hardware.total_gpus, "GPU"), *header.gpus_on_node,
-        format_count(*layout.nodes, "node"), *layout.gpus));
-  } else if (!header.thread_mpi && hardware.total_gpus == layout.nodes &&
-             layout.ranks > layout.nodes) {
-    profile.warnings.push_back(fmt::format(
-        "The \"Running on\" line gives {} for {}. If the launcher showed each rank only its own "
-        "GPU, there were more; state the GPUs in use.",
-        format_count(*layout.gpus, "GPU"), format_count(*layout.ranks, "rank")));
+  layout.nodes = hardware.nodes;
+  if (header.simulations) divide_among_simulations(profile, *header.simulations);
+  if (!layout.nodes && (header.thread_mpi || layout.ranks == 1)) layout.nodes = 1;
+  if (!layout.nodes && !hardware.nodes) layout.nodes = nodes_by_gpu_report(layout, header.gpus);
+  if (!layout.nodes || !layout.ranks) return;
+  const auto cores = first_of(hardware.total_cores, hardware.total_hardware_threads);
+  const std::string claim = fmt::format("The \"Running on\" line gives {}",
+                                        format_count(hardware.nodes.value_or(1), "node"));
+  if (layout.nodes > layout.ranks) {
+    profile.warnings.push_back(
+        fmt::format("{}, but the run had {}; --given nodes=N states the layout.", claim,
+                    format_count(*layout.ranks, "rank")));
+    layout.nodes.reset();
+  } else if (layout.nodes > 1 && threads && cores && !uses_gpus(record) &&
+             2 * *threads < *cores / header.simulations.value_or(1)) {
+    profile.warnings.push_back(
+        fmt::format("{} with {}, but the run had {} with {} in all. If it used fewer nodes, "
+                    "--given nodes=N states the layout.",
+                    claim, format_count(*cores, "core"), format_count(*layout.ranks, "rank"),
+                    format_count(*threads, "thread")));
   }
 }
 
@@ -203,18 +198,12 @@ void detect_shared_cores(Profile& profile, const Record& record,
 
 }  // namespace
 
-bool uses_gpus(const Record& record) {
-  const auto names_gpu = [](const CycleRow& row) { return contains(row.name, "GPU"); };
-  return record.header.gpus_on_node || record.header.gpu_kernels == true ||
-         std::ranges::any_of(record.accounting.cycles.rows, names_gpu);
-}
-
 void describe_layout(Profile& profile, const Record& record) {
   describe_ranks(profile, record);
   const auto threads = count_threads(profile, record.accounting.cycles);
   const Hardware hardware = hardware_of(profile, record);
   profile.host = hardware.host;
-  describe_nodes(profile, record.header, hardware, threads);
+  describe_nodes(profile, record, hardware, threads);
   describe_gpus(profile, record, hardware);
   describe_cores(profile, record.header, hardware, threads);
   profile.host.clock = clock_of(profile, record.accounting.cycles, threads);

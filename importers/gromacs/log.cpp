@@ -2,20 +2,22 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <string>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "importers/fields.hpp"
+#include "importers/gromacs/ending.hpp"
 #include "importers/gromacs/run.hpp"
 
 namespace mdperf::importers::gromacs {
 namespace {
 
 constexpr std::size_t most_runs = 10'000;
-constexpr std::size_t longest_error = 400;
+constexpr std::size_t most_rows = 400'000;  ///< Of all runs together.
+constexpr std::size_t longest_line = 2000;
 
 bool opens_header(std::string_view line) {
   if (line.starts_with(":-)")) return contains(line, "GROMACS") || contains(line, "G  R  O  M");
@@ -23,59 +25,21 @@ bool opens_header(std::string_view line) {
          (line.starts_with("GROMACS:") && contains(lower_case(line), ", version"));
 }
 
-/// Why one start of mdrun may have ended without a timing.
-class Ending {
- public:
-  void read(std::string_view line) {
-    if (line.starts_with("For more information and tips") || line.starts_with("-----")) {
-      in_error_ = false;
-    } else if (in_error_) {
-      if (error_.size() < longest_error) error_ += (error_.empty() ? "" : " ") + printable(line);
-    } else if (is_error_heading(line)) {
-      in_error_ = error_.empty();  // Every rank may report it.
-    } else if (line.starts_with("Received the ") && contains(line, " signal")) {
-      signal_ = printable(before(after(line, "Received"), ",").substr(0, 60));
-    }
-  }
-
-  [[nodiscard]] bool failed() const { return !error_.empty(); }
-
-  [[nodiscard]] std::string reason(const Record& record) const {
-    if (failed()) {
-      const bool cut = error_.size() > longest_error;
-      return fmt::format("GROMACS stopped with the error \"{}{}\"",
-                         printable(error_.substr(0, longest_error)), cut ? "..." : "");
-    }
-    if (!signal_.empty()) return fmt::format("the run received {} and was killed", signal_);
-    if (!record.accounting.operations.empty() || !record.accounting.cycles.rows.empty()) {
-      return "the log is truncated or damaged in its closing tables, with no usable \"Time:\" line";
-    }
-    const Settings& settings = record.settings;
-    const std::string where = settings.last_step ? "after step " + format_count(*settings.last_step)
-                              : settings.started ? "before its first step"
-                                                 : "during set-up";
-    return fmt::format("the log ends {}, so it is truncated, or the run died or is still going",
-                       where);
-  }
-
- private:
-  static bool is_error_heading(std::string_view line) {
-    if (!line.ends_with(':')) return false;
-    return line == "Fatal error:" || line == "Assertion failed:" ||
-           line == "Inconsistency in user input:" || line == "Error in user input:" ||
-           line == "Feature not implemented:" || line == "File input/output error:" ||
-           line == "Internal error (bug):" || line == "Memory allocation failed:";
-  }
-
-  bool in_error_ = false;
-  std::string error_;
-  std::string signal_;
-};
+/// Most of a long log is rows of energies.
+bool is_row_of_numbers(std::string_view line) {
+  if (line.starts_with('-')) line.remove_prefix(1);
+  return line.size() > 1 && line[0] >= '0' && line[0] <= '9' && line[1] == '.';
+}
 
 /// Splits a file into parts, one for each start of mdrun, and those into timed blocks.
 class LogReader {
  public:
-  void read(std::string_view line) {
+  void read(const LineReader& lines) {
+    const std::string_view line = lines.line().substr(0, longest_line);
+    if (is_row_of_numbers(line) && !previous_.starts_with("Box-X") && !ending_.in_error()) {
+      previous_.clear();
+      return;
+    }
     if (line.starts_with("Restarting from checkpoint, appending")) {
       begin_part(true);
     } else if (past_banner_ && opens_header(line)) {
@@ -83,10 +47,14 @@ class LogReader {
     } else if (opens_accounting(line)) {
       close_block();
     }
-    read_header_line(record_.header, line, previous_);
-    read_settings_line(record_.settings, line, previous_);
+    // The closing lines show by themselves whether their numbers are whole.
     read_accounting_line(record_.accounting, line, previous_);
-    ending_.read(line);
+    if (record_.accounting.timed && time_line_ == 0) time_line_ = lines.number();
+    if (lines.is_complete()) {
+      if (!record_.settings.started) read_header_line(record_.header, line, previous_);
+      read_settings_line(record_.settings, line, previous_);
+      ending_.read(line);
+    }
     past_banner_ = past_banner_ || line == "Command line:" || line == "Input Parameters:" ||
                    record_.accounting.timed;
     previous_ = line;
@@ -94,17 +62,29 @@ class LogReader {
 
   std::vector<Profile> finish() {
     close_block();
-    if (runs_.empty()) throw InputError("holds no timing: " + ending_.reason(record_));
-    if (!part_timed_ && (record_.settings.started || ending_.failed())) {
+    // An error that was stated says more than a log that just ends, which may be of the same run.
+    const bool has_begun = runs_.empty() || is_run() || record_.settings.parameters.timestep;
+    if (!part_timed_ && (ending_.failed() || (has_begun && failure_.empty()))) {
+      failure_ = ending_.reason(record_);
+    }
+    if (runs_.empty()) throw InputError("holds no timing: " + failure_);
+    if (!failure_.empty()) {
       runs_.back().warnings.push_back(
-          fmt::format("A later run in this file has no timing: {}.", ending_.reason(record_)));
+          fmt::format("A later run in this file has no timing: {}.", failure_));
     }
     return std::move(runs_);
   }
 
  private:
+  /// A job's output also has the headers of grompp and of other tools.
+  [[nodiscard]] bool is_run() const {
+    return part_timed_ || record_.settings.started || ending_.failed();
+  }
+
   void begin_part(bool appended) {
     close_block();
+    if (!part_timed_ && ending_.failed() && !appended) failure_ = ending_.reason(record_);
+    if (is_run() || appended) ++part_;
     Record next;
     if (appended) {
       next.settings.parameters = record_.settings.parameters;
@@ -121,7 +101,14 @@ class LogReader {
 
   void close_block() {
     if (!record_.accounting.timed) return;
-    add_run(make_profile(record_), record_.accounting.core_seconds);
+    Profile run = make_profile(record_);
+    run.provenance.block = fmt::format("part {}, line {}", part_, std::exchange(time_line_, 0));
+    ending_.add_warnings(run);
+    if (!failure_.empty()) {
+      run.warnings.push_back(fmt::format("An earlier run in this file has no timing: {}.",
+                                         std::exchange(failure_, {})));
+    }
+    add_run(std::move(run), record_.accounting.core_seconds);
     record_.accounting = {};
     part_timed_ = true;
   }
@@ -138,8 +125,10 @@ class LogReader {
         return;
       }
     }
-    if (runs_.size() == most_runs) {
-      throw InputError(fmt::format("holds over {}; split it", format_count(most_runs, "run")));
+    rows_ += run.regions.size() + run.operations.size();
+    if (runs_.size() == most_runs || rows_ > most_rows) {
+      throw InputError(fmt::format("holds over {} or {} of their tables; split it",
+                                   format_count(most_runs, "run"), format_count(most_rows, "row")));
     }
     runs_.push_back(std::move(run));
     core_seconds_.push_back(core_seconds);
@@ -150,6 +139,10 @@ class LogReader {
   std::string previous_;
   bool past_banner_ = false;  ///< One header has several lines that could open it.
   bool part_timed_ = false;
+  std::int64_t part_ = 1;
+  std::int64_t time_line_ = 0;
+  std::string failure_;  ///< Of the last part that failed since a block was timed.
+  std::size_t rows_ = 0;
   std::vector<Profile> runs_;
   std::vector<double> core_seconds_;  ///< Of each of `runs_`.
 };
@@ -163,7 +156,7 @@ bool is_signature(std::string_view line) {
 std::vector<Profile> read_log(LineReader& lines) {
   LogReader reader;
   do {
-    reader.read(lines.line());
+    reader.read(lines);
   } while (lines.advance());
   return reader.finish();
 }

@@ -46,19 +46,34 @@ Phase timer_phase(std::string_view row, bool offloaded) {
                        {launch, {"Launch ", "PME GPU mesh", "MD Graph"}},
                        {integrate, {"Update", "Kinetic energy"}},
                        {constraints, {"Constraints", "GPU constr. setup", "Vsite "}},
-                       {output, {"Write traj"}}});
+                       {output, {"Write traj", "IMD"}}});
+}
+
+Phase gpu_phase(std::string_view row) {
+  if (row.ends_with("H2D") || row.ends_with("D2H")) return transfer;
+  // Early versions leave out "PME".
+  return look_up(row, {{nonbonded, {"Nonbonded"}},
+                       {search, {"Pruning", "Dynamic pruning"}},
+                       {pme_spread, {"PME spline", "PME spread", "Spline", "Spread"}},
+                       {pme_fft, {"PME 3D-FFT", "FFT"}},
+                       {pme_solve, {"PME solve", "Solve"}},
+                       {pme_gather, {"PME gather", "Gather"}}});
 }
 
 std::optional<Subcounter> subcounter(std::string_view row) {
   if (row.starts_with("DD ")) return Subcounter{"Domain decomp.", migrate};
   if (row.starts_with("NS ")) return Subcounter{"Neighbor search", search};
+  if (row.starts_with("Graph wait")) return Subcounter{"MD Graph", wait};
+  if (row.starts_with("Graph ")) return Subcounter{"MD Graph", launch};
+  if (row.starts_with("Constraints Comm")) return Subcounter{"Constraints", halo};
   if (starts_with_any(row, {"NB X buffer ops", "NB F buffer ops"})) {
     return Subcounter{"NB X/F buffer ops.", nonbonded};
   }
   if (starts_with_any(row, {"Bonded", "Restraints F", "Listed "})) {
     return Subcounter{"Force", bonded};
   }
-  if (starts_with_any(row, {"Nonbonded", "NB F", "NB pruning", "Ewald F correction"})) {
+  if (row.ends_with(" pruning")) return Subcounter{"Force", search};
+  if (starts_with_any(row, {"Nonbonded", "NB F", "Ewald F correction"})) {
     return Subcounter{"Force", nonbonded};
   }
   return std::nullopt;

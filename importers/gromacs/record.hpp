@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,21 +23,36 @@ struct Hardware {
   std::optional<int> nodes;
   std::optional<int> total_cores;
   std::optional<int> total_hardware_threads;
-  std::optional<int> total_gpus;  ///< Detected, whether used or not.
+  std::optional<int> total_gpus;         ///< Detected, whether used or not.
+  std::map<int, std::string> gpu_names;  ///< Of the compatible ones, by their IDs.
   bool cores_are_a_guess = false;
+};
+
+/// What mdrun put on GPUs. Counts are for the node of the first rank, and take in every simulation
+/// that runs there.
+struct GpuReport {
+  std::optional<std::string> backend;  ///< Of the build, whether used or not.
+  std::optional<bool> kernels;         ///< Whether the pair kernels are those for GPUs.
+  std::optional<int> selected;
+  std::vector<int> task_gpus;  ///< The ID for each task, in the order of the ranks.
+  std::optional<int> ranks;
+  bool counts_pme_ranks = false;  ///< Among `ranks`, as from 2018 on.
+  Offload offload = Offload::nonbonded;
+  bool fft_on_cpu = false;
+  bool direct = false;
 };
 
 /// The build, the hardware, and how ranks, threads and GPUs were started.
 struct Header {
   Build build;
   Hardware hardware;
+  GpuReport gpus;
   std::optional<std::string> command;
   std::optional<int> launched_ranks;  ///< Before thread-MPI starts its own.
   std::optional<int> ranks;
   std::optional<int> threads;
-  std::optional<int> gpus_on_node;
   std::optional<int> simulations;  ///< In a -multidir job.
-  std::optional<bool> gpu_kernels;
+  std::optional<int> simulation;   ///< Which of them this is, from 0.
   bool thread_mpi = false;
   bool oversubscribed = false;
 };
@@ -44,9 +60,10 @@ struct Header {
 /// The "Input Parameters" section, which an appended restart does not repeat.
 struct Parameters {
   std::string integrator;
-  bool pme = false;
+  std::optional<std::string> electrostatics;
+  bool pme = false;  ///< For electrostatics or for dispersion.
   std::optional<double> timestep, rlist, rlist_long, rcoulomb, rvdw, fourier_spacing;
-  std::optional<int> nstlist, pme_order;
+  std::optional<int> nstlist, pme_order, mts_factor;
   std::array<std::optional<int>, 3> pme_grid;
   std::optional<std::int64_t> init_step;
 };
@@ -95,6 +112,7 @@ struct CycleRow {
 
 struct CycleTable {
   std::vector<CycleRow> rows, pme_breakdown, subcounters;
+  std::vector<CycleRow> gpu_timings;  ///< Of the first rank.
   std::optional<CycleRow> total;
   bool summed_seconds = false;  ///< The columns of 4.5.
 
@@ -103,13 +121,14 @@ struct CycleTable {
 
 /// The tables and rates that close a timed block.
 struct Accounting {
-  enum class Section { none, flops, cycles, after_total, pme_breakdown, subcounters };
+  enum class Section { none, flops, cycles, gaps, after_total, pme_breakdown, subcounters, gpu };
   Section section = Section::none;
   std::vector<Operation> operations;
   std::optional<double> total_flops;
   CycleTable cycles;
   std::optional<double> imbalance_loss;
-  bool timed = false;  ///< The "Time:" line has been read.
+  std::optional<double> pme_load, pme_loss;  ///< Mesh time over force time, and what that cost.
+  bool timed = false;                        ///< The "Time:" line has been read.
   double core_seconds = 0;
   double wall_seconds = 0;
   bool rate_from_core_time = false;  ///< As in 4.5.
@@ -126,6 +145,7 @@ struct Record {
 
 // Each takes a line and the line before it, since some values stand under their heading.
 void read_header_line(Header& header, std::string_view line, std::string_view previous);
+void read_gpu_line(Header& header, std::string_view line, std::string_view previous);
 void read_settings_line(Settings& settings, std::string_view line, std::string_view previous);
 void read_accounting_line(Accounting& accounting, std::string_view line, std::string_view previous);
 

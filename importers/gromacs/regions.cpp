@@ -48,6 +48,13 @@ void move_gpu_rows_to_pme_ranks(CycleTable& table) {
   std::erase_if(table.rows, misplaced);
 }
 
+/// Whether the row's time is also in other rows. GROMACS derives "PME wait for PP" as the run less
+/// the mesh, which means something only on ranks that do nothing else.
+bool overlaps(const CycleRow& row, const Layout& layout) {
+  return row.name == "Wait GPU loc. est." ||
+         (row.name == "PME wait for PP" && layout.pme_ranks == 0);
+}
+
 Resource resource_of(const CycleRow& row, bool separate_pme) {
   const bool only_there = row.name == "PME wait for PP" || row.name == "Wait + Comm. X/F";
   const bool on_pme_ranks = row.starred || only_there || (separate_pme && is_mesh(row.name));
@@ -111,13 +118,31 @@ void add_with_children(Profile& profile, RegionTiming region, const CycleTable& 
   profile.regions.insert(profile.regions.end(), children.begin(), children.end());
 }
 
+/// These run beside the host's rows. Kernels in several streams can add up to more than the run.
+void add_gpu_timings(Profile& profile, const CycleTable& table) {
+  for (const Resource resource : {Resource::gpu, Resource::link}) {
+    Regions regions;
+    for (const CycleRow& row : table.gpu_timings) {
+      RegionTiming region = region_of(row, gpu_phase(row.name));
+      region.resource = region.phase == Phase::transfer ? Resource::link : Resource::gpu;
+      if (region.resource == resource) regions.push_back(std::move(region));
+    }
+    fit_into(regions, profile.seconds, "the GPU timings", profile);
+    profile.regions.insert(profile.regions.end(), regions.begin(), regions.end());
+  }
+  if (!table.gpu_timings.empty() && profile.layout.ranks > 1) {
+    profile.warnings.emplace_back("The GPU timings are those of the first rank alone.");
+  }
+}
+
 }  // namespace
 
 void describe_regions(Profile& profile, const Record& record) {
   CycleTable table = record.accounting.cycles;
   if (table.rows.empty()) {
     profile.warnings.emplace_back(
-        "There is no cycle table, so only the total time is known. The md.log of a run has one.");
+        "There is no cycle table, so only the total time is known. The md.log of a run has one, "
+        "unless GROMACS could not count cycles.");
     return;
   }
   if (table.summed_seconds) convert_summed_seconds(table, profile.seconds);
@@ -126,7 +151,7 @@ void describe_regions(Profile& profile, const Record& record) {
   Regions particle;
   Regions mesh;
   for (const CycleRow& row : table.rows) {
-    if (row.name == "Rest") continue;
+    if (row.name == "Rest" || overlaps(row, profile.layout)) continue;
     RegionTiming region = region_of(row, timer_phase(row.name, uses_gpus(record)));
     region.resource = resource_of(row, profile.layout.pme_ranks > 0);
     (region.resource == Resource::pp ? particle : mesh).push_back(std::move(region));
@@ -145,6 +170,7 @@ void describe_regions(Profile& profile, const Record& record) {
 
   for (RegionTiming& region : particle) add_with_children(profile, std::move(region), table);
   for (RegionTiming& region : mesh) add_with_children(profile, std::move(region), table);
+  add_gpu_timings(profile, table);
 }
 
 }  // namespace mdperf::importers::gromacs

@@ -46,7 +46,8 @@ std::optional<Estimate> steps_by_rate(const Accounting& times, std::optional<dou
 /// often). The step numbers and the rate are two independent checks on it.
 void describe_steps(Profile& profile, const Record& record) {
   const CycleRow* const force = record.accounting.cycles.find("Force");
-  const Steps by_calls = force != nullptr ? force->calls : std::nullopt;
+  const bool replayed = record.accounting.cycles.find("MD Graph") != nullptr;
+  const Steps by_calls = force != nullptr && !replayed ? force->calls : std::nullopt;
   const Steps by_number = steps_by_number(record.settings);
   const auto by_rate = steps_by_rate(record.accounting, profile.workload.timestep);
   if (!by_rate) {
@@ -125,6 +126,23 @@ void describe_warmup(Profile& profile, const Settings& settings) {
   }
 }
 
+void describe_pme_schedule(Profile& profile, const Record& record) {
+  if (const auto factor = record.settings.parameters.mts_factor; factor > 1) {
+    profile.warnings.push_back(
+        fmt::format("Multiple time stepping computed the slow forces, usually the PME mesh, every "
+                    "{} steps; times per step are means over all steps.",
+                    *factor));
+  }
+  constexpr double notable_loss = 0.1;  // Most runs with PME ranks lose a few percent.
+  const Accounting& times = record.accounting;
+  if (times.pme_load && times.pme_loss >= notable_loss) {
+    profile.warnings.push_back(fmt::format(
+        "By GROMACS's account, {:.0f}% of the run was lost because the PME ranks had {} work than "
+        "the particle ranks ({:.2f} times as much).",
+        100 * *times.pme_loss, times.pme_load > 1 ? "more" : "less", *times.pme_load));
+  }
+}
+
 }  // namespace
 
 Profile make_profile(const Record& record) {
@@ -143,6 +161,7 @@ Profile make_profile(const Record& record) {
   infer_sum_interval(profile, record.accounting.cycles);
   describe_regions(profile, record);
   describe_operations(profile, record.accounting);
+  describe_pme_schedule(profile, record);
   return profile;
 }
 

@@ -13,10 +13,15 @@ Profile make_profile(const Record& record);
 
 /// Fills in `layout`, `host` and `conditions.shared_cores`.
 void describe_layout(Profile& profile, const Record& record);
+/// Part of `describe_layout`, once the ranks and nodes are known. Also fills in `build.backend`.
+void describe_gpus(Profile& profile, const Record& record, const Hardware& hardware);
 void describe_workload(Profile& profile, const Settings& settings);
 void describe_regions(Profile& profile, const Record& record);
 
 /// Whether the non-bonded work ran on GPUs, which every other kind of offload requires.
 bool uses_gpus(const Record& record);
+
+/// The nodes that the ranks fill if each holds as many as the first, by the report on its GPUs.
+std::optional<int> nodes_by_gpu_report(const Layout& layout, const GpuReport& report);
 
 }  // namespace mdperf::importers::gromacs

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 
 #include "core/text.hpp"
 #include "importers/fields.hpp"
@@ -16,26 +17,31 @@ std::optional<double> length(const Numbers& numbers, std::size_t index) {
 
 /// "name = value". The names changed in 5.0, and use '_' before 4.6.
 void read_parameter(Parameters& parameters, std::string_view line) {
-  std::string name(before(line, "="));
-  std::ranges::replace(name, '_', '-');
+  const std::string_view name = before(line, "=");
   const std::string_view text = after(line, "=");
-  const Numbers value(text);
-  if (name == "integrator") parameters.integrator = printable(text.substr(0, 20));
-  if (name == "coulombtype" || name == "vdw-type" || name == "vdwtype") {
+  const auto is = [&](std::string_view known) {
+    return std::ranges::equal(name, known, {}, [](char c) { return c == '_' ? '-' : c; });
+  };
+  const auto whole = [&](int most) { return Numbers(text).whole(0, 1, most); };
+  const auto distance = [&] { return length(Numbers(text), 0); };
+  if (is("integrator")) parameters.integrator = printable(text.substr(0, 20));
+  if (is("coulombtype")) parameters.electrostatics = label(lower_case(before(text, " ")));
+  if (is("coulombtype") || is("vdw-type") || is("vdwtype")) {
     parameters.pme = parameters.pme || text.starts_with("PME") || text.starts_with("P3M");
   }
-  if (name == "dt" || name == "delta-t") parameters.timestep = value.real(0, 1e-7, 1e3);
-  if (name == "init-step") parameters.init_step = value.count(0);
-  if (name == "nstlist") parameters.nstlist = value.whole(0, 1, longest_interval);
-  if (name == "rlist") parameters.rlist = length(value, 0);
-  if (name == "rlistlong") parameters.rlist_long = length(value, 0);
-  if (name == "rcoulomb") parameters.rcoulomb = length(value, 0);
-  if (name == "rvdw") parameters.rvdw = length(value, 0);
-  if (name == "fourierspacing") parameters.fourier_spacing = length(value, 0);
-  if (name == "pme-order") parameters.pme_order = value.whole(0, 1, 20);
-  if (name == "fourier-nx" || name == "nkx") parameters.pme_grid[0] = value.whole(0, 1, 100'000);
-  if (name == "fourier-ny" || name == "nky") parameters.pme_grid[1] = value.whole(0, 1, 100'000);
-  if (name == "fourier-nz" || name == "nkz") parameters.pme_grid[2] = value.whole(0, 1, 100'000);
+  if (is("dt") || is("delta-t")) parameters.timestep = Numbers(text).real(0, 1e-7, 1e3);
+  if (is("init-step")) parameters.init_step = Numbers(text).count(0);
+  if (is("mts-level2-factor")) parameters.mts_factor = whole(longest_interval);
+  if (is("nstlist")) parameters.nstlist = whole(longest_interval);
+  if (is("rlist")) parameters.rlist = distance();
+  if (is("rlistlong")) parameters.rlist_long = distance();
+  if (is("rcoulomb")) parameters.rcoulomb = distance();
+  if (is("rvdw")) parameters.rvdw = distance();
+  if (is("fourierspacing")) parameters.fourier_spacing = distance();
+  if (is("pme-order")) parameters.pme_order = whole(20);
+  if (is("fourier-nx") || is("nkx")) parameters.pme_grid[0] = whole(100'000);
+  if (is("fourier-ny") || is("nky")) parameters.pme_grid[1] = whole(100'000);
+  if (is("fourier-nz") || is("nkz")) parameters.pme_grid[2] = whole(100'000);
 }
 
 void read_pair_list(PairList& list, std::string_view line) {
@@ -104,28 +110,43 @@ void read_box(Settings& settings, std::string_view line) {
   }
 }
 
+/// Without `Numbers`, which allocates: a long log has millions of these.
+std::optional<std::int64_t> step_number(std::string_view line) {
+  constexpr std::int64_t last = 100'000'000'000'000;
+  std::int64_t step = -1;
+  std::from_chars(line.data(), line.data() + line.size(), step);
+  if (step < 0 || step > last) return std::nullopt;
+  return step;
+}
+
+void read_set_up(Settings& settings, std::string_view line) {
+  if (line.starts_with("Intra-simulation communication will occur every")) {
+    settings.sum_interval = Numbers(line).whole(0, 1, longest_interval);
+  } else if (const auto equals = line.find('='); equals != std::string_view::npos) {
+    if (line.substr(0, equals).ends_with(' ')) read_parameter(settings.parameters, line);
+  } else {
+    read_pair_list(settings.list, line);
+    read_decomposition(settings.decomposition, line);
+  }
+}
+
 }  // namespace
 
 void read_settings_line(Settings& settings, std::string_view line, std::string_view previous) {
-  if (previous.starts_with("Step ") && after(previous, "Step").starts_with("Time")) {
-    settings.last_step = Numbers(line).count(0);
+  if (previous.starts_with("Step ") && trim(previous.substr(4)).starts_with("Time")) {
+    settings.last_step = step_number(line);
   } else if (previous.starts_with("Box-X")) {
     read_box(settings, line);
   } else if (line.starts_with("step")) {
     read_step_event(settings, line);
   } else if (line.starts_with("There are:") && line.ends_with(" Atoms")) {
     settings.atoms = Numbers(line).count(0, 1);
-  } else if (line.starts_with("Intra-simulation communication will occur every")) {
-    settings.sum_interval = Numbers(line).whole(0, 1, longest_interval);
   } else if (line.starts_with("Started ") &&
              (contains(line, " on rank 0 ") || contains(line, " on node 0 "))) {
     settings.started = label(after(line, " 0 "));
-  } else if (!settings.started && contains(line, " = ")) {
-    read_parameter(settings.parameters, line);
   } else {
-    read_pair_list(settings.list, line);
-    read_decomposition(settings.decomposition, line);
     read_tuning(settings.tuning, line);
+    if (!settings.started) read_set_up(settings, line);
   }
 }
 

@@ -71,6 +71,7 @@ void describe_workload(Profile& profile, const Settings& settings) {
   const Parameters& input = settings.parameters;
   Workload& workload = profile.workload;
   workload.atoms = settings.atoms;
+  workload.electrostatics = input.electrostatics;
   if (input.timestep) workload.timestep = *input.timestep * picosecond;
   workload.list_interval = first_of(settings.list.interval, input.nstlist);
   workload.sum_interval = settings.sum_interval;

@@ -1,38 +1,10 @@
 // Expected values are read off the logs, or follow from the options that the runs were given.
-#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
-#include <map>
-#include <stdexcept>
-
-#include "core/error.hpp"
-#include "core/profile_file.hpp"
-#include "core/text.hpp"
-#include "tests/importers/logs.hpp"
+#include "tests/importers/gromacs/runs.hpp"
 
 namespace mdperf::testing {
 namespace {
-
-using ::testing::Contains;
-using ::testing::HasSubstr;
-using ::testing::Not;
-
-Profile run_of(const std::string& name) { return import_runs(fixture("gromacs/" + name)).back(); }
-
-std::string replaced(std::string text, std::string_view old_text, std::string_view new_text) {
-  return text.replace(text.find(old_text), old_text.size(), new_text);
-}
-
-Profile edited(const std::string& name, std::string_view old_text, std::string_view new_text) {
-  return import_text(replaced(log_text(name), old_text, new_text)).back();
-}
-
-RegionTiming region(const Profile& run, std::string_view name) {
-  const auto found = std::ranges::find(run.regions, name, &RegionTiming::name);
-  if (found == run.regions.end()) throw std::out_of_range(std::string(name));
-  return *found;
-}
 
 TEST(GromacsLog, GivesTheWorkloadInSiUnits) {
   const Workload workload = run_of("shared-pme.log").workload;
@@ -156,7 +128,8 @@ TEST(GromacsLog, NamesConflictsWithTheRunningOnLine) {
   const std::string_view line = "1 node with total 2 cores, 2 processing units";
   const Profile nodes = edited("shared-pme.log", line, "16 nodes with total 384 cores");
   EXPECT_FALSE(nodes.layout.nodes);
-  EXPECT_THAT(nodes.warnings, Contains(HasSubstr("16 nodes, but the run had 2 ranks")));
+  EXPECT_THAT(nodes.warnings,
+              Contains(HasSubstr("16 nodes, but the run had 2 ranks; --given nodes=N")));
 
   const std::string one_gpu =
       replaced(log_text("shared-pme.log"), line, "1 node with total 2 cores, 1 compatible GPU");
@@ -166,7 +139,8 @@ TEST(GromacsLog, NamesConflictsWithTheRunningOnLine) {
                                             "Using 2 MPI processes"))
                            .back();
   EXPECT_EQ(region(gpus, "Force").phase, Phase::bonded);
-  EXPECT_THAT(gpus.warnings, Contains(HasSubstr("1 GPU for 2 ranks")));
+  EXPECT_THAT(gpus.warnings,
+              Contains(AllOf(HasSubstr("1 GPU for 2 ranks"), HasSubstr("--given gpus=N"))));
 }
 
 TEST(GromacsLog, RowsThatExceedTheWallTimeAreScaledWithAWarning) {
@@ -181,124 +155,111 @@ TEST(GromacsLog, AFlopTableThatLacksARowIsNotUsed) {
   EXPECT_THAT(run.warnings, Contains(HasSubstr("flop table")));
 }
 
-TEST(GromacsLog, ReadsTheTablesOfVersion46WithSubcounters) {
-  const Profile run = import_text(R"(R E A L   C Y C L E   A N D   T I M E   A C C O U N T I N G
- Computing:         Nodes   Th.     Count  Wall t (s)     G-Cycles       %
- Force                  3    2        100       8.000       96.000    60.0
- PME mesh               1    2        100       4.000       16.000    10.0
- PME wait for PP        1                       6.000       24.000    15.0
- Rest                   3                       2.000       24.000    15.0
- Total                  4                      10.000      160.000   100.0
- PME spread/gather      1    2        200       3.000       12.000     7.5
- Bonded F               3    2        100       1.000       12.000     7.5
-               Core t (s)   Wall t (s)        (%)
-       Time:       80.000       10.000      800.0)")
-                          .back();
-  EXPECT_EQ(run.layout.ranks, 4);
-  EXPECT_EQ(run.layout.threads, 2);
-  EXPECT_DOUBLE_EQ(total_seconds(run, Resource::pme), 10);
-  EXPECT_DOUBLE_EQ(region(run, "PME mesh").seconds.mean, 1);
-  EXPECT_DOUBLE_EQ(region(run, "Force").seconds.mean, 7);
-  EXPECT_EQ(region(run, "Bonded F").phase, Phase::bonded);
+TEST(GromacsLog, ReadsRealRunsOfFourVersions) {
+  const Profile balanced = run_of("2019-dlb.log");
+  EXPECT_DOUBLE_EQ(*balanced.imbalance_loss, 0.084);
+  EXPECT_EQ(balanced.workload.electrostatics, "pme");
+
+  const Profile halfway = run_of("2022-double-rf.log");
+  EXPECT_EQ(halfway.build.precision, Precision::full);
+  EXPECT_EQ(halfway.workload.electrostatics, "reaction-field");
+  EXPECT_EQ(halfway.steps, 51);
+  EXPECT_EQ(halfway.provenance.warmup_steps, 50);
+
+  const Profile stepped = run_of("2024-mts.log");
+  EXPECT_EQ(stepped.steps, 101);
+  EXPECT_EQ(region(stepped, "PME mesh").calls, 51);
+  EXPECT_THAT(stepped.warnings, Contains(HasSubstr("every 2 steps")));
+
+  const Profile limited = run_of("2026-maxh.log");
+  EXPECT_EQ(limited.steps, 1041);
+  EXPECT_FALSE(limited.build.backend || limited.layout.offload) << "its OpenCL was not used";
 }
 
-TEST(GromacsLog, TakesTheTimesOfVersion45FromItsCycles) {
-  const Profile run = import_text(R"(R E A L   C Y C L E   A N D   T I M E   A C C O U N T I N G
- Computing:         Nodes     Number     G-Cycles    Seconds     %
- Force                  3        100       60.000       30.0    75.0
- PME mesh               1        100        8.000        4.0    10.0
- Wait + Comm. X/F       1                  12.000        6.0    15.0
- Total                  4                  80.000       40.0   100.0
-               NODE (s)   Real (s)      (%)
-       Time:     10.000     10.000    100.0)")
-                          .back();
-  EXPECT_EQ(run.layout.pme_ranks, 1);
-  EXPECT_DOUBLE_EQ(region(run, "Force").seconds.mean, 10);
-  EXPECT_DOUBLE_EQ(region(run, "PME mesh").seconds.mean, 4);
+TEST(GromacsLog, RatesAreReadByTheirHeadings) {
+  // Without a cycle table, only the rate gives the steps: 1000 of 2 fs in 10 s are 17.28 ns/day.
+  const std::string times =
+      "GROMACS version: 2022\n dt = 0.002\nCore t (s) Wall t (s) (%)\nTime: 10.000 10.000 100.0\n";
+  for (const char* rates :
+       {"(ns/day) (hour/ns)\nPerformance: 17.280 1.389\n",
+        "(Mnbf/s) (GFlops) (ns/day) (hour/ns)\nPerformance: 90.000 5.000 17.280 1.389\n",
+        "(ns/day) (hour/ns) (ms/step) (Matom*steps/s)\nPerformance: 17.280 1.389 10.000 0.500\n"}) {
+    EXPECT_EQ(import_text(times + rates).back().steps, 1000) << rates;
+  }
+  EXPECT_FALSE(import_text(times + "(steps/hour)\nPerformance: 360000.000\n").back().steps);
+}
+
+TEST(GromacsLog, NamesEachBlockByItsPartAndItsTimeLine) {
+  EXPECT_EQ(run_of("restart.log").provenance.block, "part 2, line 564");
+  EXPECT_EQ(run_of("2022-restart.log").steps, 61);
+  const auto runs = import_text(log_text("lj.log") + log_text("one-rank.log"));
+  ASSERT_EQ(runs.size(), 2U);
+  EXPECT_EQ(runs[0].provenance.block, "part 1, line 388");
+  EXPECT_EQ(runs[1].provenance.block, "part 2, line 832");
+}
+
+TEST(GromacsLog, AReplicaHasItsOwnRanksAndItsShareOfTheNodes) {
+  const Profile replica = run_of("2022-replica.log");
+  EXPECT_EQ(replica.layout.ranks, 2);
+  EXPECT_EQ(replica.layout.nodes, 1);
+  EXPECT_THAT(replica.warnings, Contains(HasSubstr("one of 2 simulations")));
+  EXPECT_EQ(edited("2022-replica.log", "on 1 node with", "on 4 nodes with").layout.nodes, 2);
+  const Profile uneven = edited("2022-replica.log", "on 1 node with", "on 3 nodes with");
+  EXPECT_FALSE(uneven.layout.nodes);
+  EXPECT_THAT(uneven.warnings, Contains(HasSubstr("--given nodes=N")));
+}
+
+TEST(GromacsLog, TheGapsBetweenTimersAreNotRows) {
+  const Profile run = run_of("2022-cycle-all.log");
+  EXPECT_EQ(run.regions.size(), 8U + 4U) << "the rows and the breakdown of PME";
+  EXPECT_DOUBLE_EQ(region(run, "PME gather").seconds.mean, 0.011 * 0.032 / 0.033);
+}
+
+TEST(GromacsLog, PassesOnALargeLossToPmeImbalance) {
+  const Profile run = edited("2019-dlb.log", " Steps where",
+                             " Average PME mesh/force load: 1.500\n Part of the total run time "
+                             "spent waiting due to PP/PME imbalance: 21.0 %\n Steps where");
+  EXPECT_THAT(run.warnings, Contains(HasSubstr("21% of the run was lost because the PME ranks had "
+                                               "more work")));
+  EXPECT_DOUBLE_EQ(*run.imbalance_loss, 0.084);
+}
+
+TEST(GromacsLog, ARunThatASignalStopsKeepsItsTiming) {
+  const Profile run = run_of("2022-sigterm.log");
+  EXPECT_EQ(run.steps, 1321);
+  EXPECT_THAT(run.warnings, Contains(HasSubstr("stopped by the TERM signal")));
 }
 
 TEST(GromacsLog, SaysWhyThereIsNoTiming) {
-  const auto reason = [](const std::string& text) {
-    return message_of<InputError>([&] { import_text(text); });
-  };
+  for (const auto& [name, reason] : {std::pair{"no-decomposition.log", "a large prime factor 13"},
+                                     {"2022-lincs.log", "Too many LINCS warnings"},
+                                     {"2022-sigkill.log", "the run died or is still going"},
+                                     {"2022-minimisation.log", "(integrator steep) finished"},
+                                     {"2026-no-gpu.log", "on a GPU because no GPU is detected.\""},
+                                     {"2026-before-reset.log", "-maxh stopped the run before"},
+                                     {"2026-settle-console.txt", "constraints failed"}}) {
+    EXPECT_THAT(refusal(log_text(name)), HasSubstr(reason));
+  }
   const std::string log = log_text("one-rank.log");
   const std::string unfinished = log.substr(0, log.find("<======"));
-  EXPECT_THAT(reason(log_text("no-decomposition.log")), HasSubstr("a large prime factor 13"));
-  EXPECT_THAT(reason(unfinished), HasSubstr("md.log: holds no timing: the log ends after step"));
-  EXPECT_THAT(reason(unfinished + "\nReceived the TERM signal, stopping within 100 steps\n"),
+  EXPECT_THAT(refusal(unfinished), HasSubstr("md.log: holds no timing: the log ends after step"));
+  EXPECT_THAT(refusal(unfinished + "\nReceived the TERM signal, stopping within 100 steps\n"),
               HasSubstr("the TERM signal"));
+  EXPECT_THAT(refusal(unfinished + "\nslurmstepd: error: *** JOB 7 CANCELLED DUE TO TIME LIMIT\n"),
+              HasSubstr("TIME LIMIT"));
+  EXPECT_THAT(refusal(unfinished + "\nSource code file: ns.c\nRange checking error:\nci is -1\n"),
+              HasSubstr("\"ci is -1\""));
 }
 
-using Row = std::map<std::string, std::string>;
-
-/// Only the last column, a note, can hold a comma.
-std::vector<Row> gromacs_rows(const std::filesystem::path& table) {
-  const std::string text = read_small_file(table);
-  const auto lines = split(trim(text), '\n');
-  const auto names = split(trim(lines[0]), ',');
-  std::vector<Row> rows;
-  for (const std::string_view line : lines) {
-    const auto cells = split(trim(line), ',');
-    Row row;
-    for (std::size_t i = 0; i < names.size(); ++i) row[std::string(names[i])] = cells.at(i);
-    if (row["file"].find("/gmx") != std::string::npos) rows.push_back(row);
-  }
-  return rows;
-}
-
-void expect_cell(const std::string& cell, auto value) {
-  if (!cell.empty()) EXPECT_EQ(value, std::stoll(cell));
-}
-
-TEST(PublicLogs, MatchTheirIndex) {
-  const auto table = shared_data("logs.csv");
-  if (!table) GTEST_SKIP() << no_shared_data;
-  const auto rows = gromacs_rows(*table);
-  ASSERT_FALSE(rows.empty());
-  for (Row row : rows) {
-    SCOPED_TRACE(row["file"]);
-    const auto path = table->parent_path() / row["file"];
-    if (row["seconds"].empty()) {
-      EXPECT_THROW(import_runs(path), InputError);
-      continue;
-    }
-    const Profile run = parse_profile(format_profile(import_runs(path).back()), "");
-    EXPECT_DOUBLE_EQ(run.seconds, std::stod(row["seconds"]));
-    expect_cell(row["atoms"], run.workload.atoms);
-    expect_cell(row["ranks"], run.layout.ranks);
-    expect_cell(row["steps"], run.steps);
-  }
-}
-
-TEST(PublicLogs, MatchTheScalingIndexAndHaveEveryRowMapped) {
-  const auto table = shared_data("scaling.csv");
-  if (!table) GTEST_SKIP() << no_shared_data;
-  const auto rows = gromacs_rows(*table);
-  ASSERT_FALSE(rows.empty());
-  for (Row row : rows) {
-    SCOPED_TRACE(row["file"]);
-    const auto path = table->parent_path() / row["file"];
-    const Profile run = parse_profile(format_profile(import_runs(path).back()), "");
-    EXPECT_NEAR(run.seconds / static_cast<double>(*run.steps) / std::stod(row["seconds_per_step"]),
-                1, 1e-4);
-    expect_cell(row["nodes"], run.layout.nodes);
-    expect_cell(row["ranks"], run.layout.ranks);
-    expect_cell(row["threads"], run.layout.threads);
-    expect_cell(row["pme_ranks"], run.layout.pme_ranks);
-    expect_cell(row["gpus"].empty() ? "0" : row["gpus"], run.layout.gpus);
-    EXPECT_EQ(std::ranges::count(run.regions, Phase::other, &RegionTiming::phase), 1);
-    EXPECT_EQ(std::ranges::count(run.operations, Phase::other, &Operation::phase), 0);
-  }
-}
-
-TEST(PublicLogs, TheGpuWaitOfASeparatePmeRankIsMovedToIt) {
-  const auto path = shared_data("logs/gmx2019-gpu-pme-rank.log");
-  if (!path) GTEST_SKIP() << no_shared_data;
-  const Profile run = import_runs(*path).back();
-  EXPECT_EQ(region(run, "Wait PME GPU gather").resource, Resource::pme);
-  EXPECT_NEAR(region(run, "Wait PME GPU gather").seconds.mean, 3 * 50.772, 1e-9);
-  EXPECT_DOUBLE_EQ(region(run, "Force").seconds.mean, 31.001);
-  EXPECT_EQ(run.layout.gpus, 2);
+TEST(GromacsLog, AFailedRunBesideATimedOneIsAWarningWithItsReason) {
+  const std::string good = log_text("lj.log");
+  const std::string bad = log_text("2022-lincs.log");
+  EXPECT_THAT(import_text(good + bad).back().warnings,
+              Contains(AllOf(HasSubstr("A later run"), HasSubstr("LINCS"))));
+  EXPECT_THAT(import_text(bad + good).back().warnings,
+              Contains(AllOf(HasSubstr("An earlier run"), HasSubstr("LINCS"))));
+  EXPECT_THAT(import_text(log_text("2022-minimisation.log") + good).back().warnings,
+              Not(Contains(HasSubstr("no timing"))));
 }
 
 }  // namespace
