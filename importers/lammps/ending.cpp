@@ -19,6 +19,10 @@ void Ending::read(std::string_view line, std::int64_t number) {
     }
     error_ = fmt::format("LAMMPS stopped at line {} with the error \"{}\"", number,
                          printable(text.substr(0, longest_quote)));
+  } else if (contains(line, "Loop") && contains(line, "procs") && contains(line, "atoms")) {
+    error_ = fmt::format(
+        "the \"Loop time\" at line {} is damaged, or has colour codes or no-break spaces in it",
+        number);
   } else if (line.starts_with("log ") || line.starts_with("log\t")) {
     next_log_ = printable(before(line.substr(4, longest_quote), "#"));
   } else if (line.starts_with("Running on ") && contains(line, " partitions ")) {

@@ -75,7 +75,7 @@ void read_gpu_package_line(Job& job, Setup& setup, std::string_view line) {
     devices.per_node = 0;
     if (style.starts_with("pppm")) {
       devices.pppm = true;
-    } else if (setup.pair_style.empty()) {
+    } else if (!setup.echoed) {
       setup.pair_style = plain_style(setup, style);
     }
   } else if (line.starts_with("-  with ") && line.ends_with("per device.")) {

@@ -127,11 +127,12 @@ void describe_lists(Profile& profile, const Record& record) {
   workload.full_list = full;
 }
 
-/// A hybrid is followed by its parts, if the log lists them: "hybrid/overlay zbl snap".
+/// The lists come first, since the screen does not show a `pair_style` that replaces a restart
+/// file's. A hybrid is followed by its parts: "hybrid/overlay zbl snap".
 std::string pair_style_of(const Setup& setup) {
   const std::vector<std::string>& parts = setup.lists.pair_styles;
   const bool hybrid = setup.pair_style.starts_with("hybrid");
-  if (parts.empty() || (!hybrid && !setup.pair_style.empty())) return setup.pair_style;
+  if (parts.empty()) return setup.pair_style;
   if (!hybrid && parts.size() == 1) return parts[0];
   return fmt::format("{} {}", hybrid ? setup.pair_style : "hybrid", fmt::join(parts, " "));
 }

@@ -182,6 +182,12 @@ TEST(LammpsLog, GivesThePairStylesListAndNotAComputes) {
   EXPECT_EQ(run.workload.full_list, false);
 }
 
+TEST(LammpsLog, NamesThePairStyleThatRanAndNotARestartFiles) {
+  const Profile run = last_run(
+      with("threads.screen", "Setting atom values ...", "restoring pair style soft from restart"));
+  EXPECT_EQ(run.workload.pair_style, "lj/cut/coul/long");
+}
+
 TEST(LammpsLog, ConvertsEveryUnitStyle) {
   const std::map<std::string, std::pair<double, double>> metres_and_seconds{
       {"real", {1e-10, 1e-15}}, {"metal", {1e-10, 1e-12}}, {"si", {1, 1}},
@@ -331,6 +337,8 @@ TEST(LammpsLog, SaysWhyARunHasNoTiming) {
   EXPECT_THAT(refusal(text_of("split.log")), HasSubstr("log.lammps.0"));
   const std::string log = text_of("pppm.log");
   EXPECT_THAT(refusal(log.substr(0, log.find(" atoms\n\nPerf"))), HasSubstr("truncated"));
+  EXPECT_THAT(refusal(with("pppm.log", "Loop time", "\x1b[32mLoop time")),
+              HasSubstr("colour codes"));
   EXPECT_THAT(message_of<ForeignFile>([] { import_text("units real\nread_data a\nrun 10\n"); }),
               HasSubstr("LAMMPS input"));
   EXPECT_THAT(runs_of("lost-atoms.log").back().warnings, ElementsAre(HasSubstr("Lost atoms")));
