@@ -49,7 +49,7 @@ void run_compare(const Arguments& arguments) {
   if (arguments.baseline) baseline = parse_value("--baseline", *arguments.baseline, 1) - 1;
   check_outputs(arguments);
   const std::optional<Machine> machine = inputs.machine();
-  Loaded loaded = inputs.load(Blocks::last);
+  Loaded loaded = inputs.load(Blocks::all);
   if (loaded.runs.empty() && loaded.failures.size() == 1)
     throw InputError(loaded.failures.front().message);
   std::vector<FailedRun> failures;

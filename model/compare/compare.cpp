@@ -40,7 +40,9 @@ class Comparer {
            Comparison& result)
       : profiles_(profiles), chosen_(chosen), result_(result) {
     for (const Profile& profile : profiles) {
-      repeats_[repeat_key(settings_.emplace_back(settings_of(profile)))].push_back(by_size_.size());
+      settings_.push_back(settings_of(profile));
+      keys_.push_back(repeat_key(settings_.back()));
+      repeats_[keys_.back()].push_back(by_size_.size());
       by_size_.push_back(by_size_.size());
     }
     sort_by_size(by_size_);
@@ -98,7 +100,8 @@ class Comparer {
   }
 
   void compare_system(const Indices& runs) {
-    const std::size_t baseline = std::ranges::count(runs, chosen_) > 0 ? *chosen_ : runs.front();
+    const std::size_t baseline =
+        std::ranges::count(runs, chosen_) > 0 ? *chosen_ : typical(runs.front(), runs);
     const auto all_series = grouped(runs, [&](std::size_t run, const Indices& series) {
       return std::ranges::all_of(
           series, [&](auto other) { return same_series(profiles_[run], profiles_[other]); });
@@ -121,11 +124,25 @@ class Comparer {
   [[nodiscard]] std::string title_of(const Indices& runs) const {
     const Workload& first = profiles_[runs.front()].workload;
     const auto last = profiles_[runs.back()].workload.atoms;
-    const std::string name = first.name.value_or(profiles_[runs.front()].code);
+    const std::string& code = profiles_[runs.front()].code;
+    const bool has_one_code =
+        std::ranges::all_of(runs, [&](auto run) { return profiles_[run].code == code; });
+    const std::string name = first.name.value_or(has_one_code ? code : "several codes");
     if (!first.atoms) return name;
     return fmt::format("{}, {}{}", name,
                        first.atoms != last ? format_count(*first.atoms) + " to " : "",
                        format_count(*last, "atom"));
+  }
+
+  /// Everything else in a series hangs on its smallest run, so of several repeats the median
+  /// serves.
+  [[nodiscard]] std::size_t typical(std::size_t run, const Indices& by_size) const {
+    Indices repeats = repeats_.at(keys_[run]);
+    std::erase_if(repeats,
+                  [&](std::size_t other) { return std::ranges::count(by_size, other) == 0; });
+    if (repeats.size() < 3 || !is_smaller(profiles_[run], profiles_[by_size.back()])) return run;
+    std::ranges::sort(repeats, {}, [&](std::size_t other) { return speed(other, run); });
+    return repeats[repeats.size() / 2];
   }
 
   /// The user's baseline, or of the series' smallest runs the one most like `run`.
@@ -134,9 +151,11 @@ class Comparer {
     const auto larger = std::ranges::find_if(series, [&](std::size_t other) {
       return is_smaller(profiles_[series.front()], profiles_[other]);
     });
-    return *std::ranges::min_element(series.begin(), larger, {}, [&](std::size_t other) {
-      return changes_between(settings_[other], settings_[run], false).size();
-    });
+    const std::size_t likest =
+        *std::ranges::min_element(series.begin(), larger, {}, [&](std::size_t other) {
+          return changes_between(settings_[other], settings_[run], false).size();
+        });
+    return typical(likest, series);
   }
 
   /// In work done a second, so that a weak series counts its atoms.
@@ -151,15 +170,13 @@ class Comparer {
   /// The spread of three or more repeats. A run is never its own excuse: if it is a repeat of its
   /// reference, only the others count.
   [[nodiscard]] double noise_between(std::size_t run, std::size_t reference) const {
-    const std::string own = repeat_key(settings_[run]);
-    const std::string other = repeat_key(settings_[reference]);
     double noise = usual_noise;
-    for (const std::string& key : {own, other}) {
+    for (const std::string& key : {keys_[run], keys_[reference]}) {
       const Indices& repeats = repeats_.at(key);
       if (repeats.size() < 3) continue;
       std::vector<double> speeds;
       for (const std::size_t repeat : repeats) {
-        if (own != other || repeat != run)
+        if (keys_[run] != keys_[reference] || repeat != run)
           speeds.push_back(speed(repeat, repeats.front()).value_or(1));
       }
       noise = std::max(noise, std::ranges::max(speeds) / std::ranges::min(speeds) - 1);
@@ -208,6 +225,7 @@ class Comparer {
   std::optional<std::size_t> chosen_;
   Comparison& result_;
   std::vector<Settings> settings_;
+  std::vector<std::string> keys_;
   std::map<std::string, Indices> repeats_;
   Indices by_size_;
 };

@@ -6,9 +6,9 @@
 
 namespace mdperf {
 
-/// Sets each run against the baseline of its system: `baseline`, or else the smallest run. Runs
-/// that `explain` refuses leave `profiles` and join the failures, so that the rest match the
-/// result's by index. Throws UsageError if there is no run `baseline`.
+/// Sets each run against the baseline of its system: `baseline`, or else the smallest run. What
+/// `explain` refuses, and a log's blocks that are unlike its last, leave `profiles`, so that the
+/// rest match the result's runs by index. Throws UsageError if there is no run `baseline`.
 Comparison compare(std::vector<Profile>& profiles, std::vector<FailedRun> failures,
                    const std::optional<Machine>& machine, std::optional<std::size_t> baseline);
 

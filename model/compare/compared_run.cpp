@@ -4,12 +4,15 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "core/error.hpp"
+#include "core/units.hpp"
 #include "model/compare/labels.hpp"
 #include "model/compare/pairing.hpp"
 #include "model/compare/phase_costs.hpp"
+#include "model/compare/settings.hpp"
 #include "model/explain.hpp"
 
 namespace mdperf {
@@ -72,7 +75,29 @@ void label(const std::vector<Profile>& profiles, Comparison& comparison) {
   auto next = labels.begin();
   for (ComparedRun& run : comparison.runs) run.label = *next++;
   for (FailedRun& failure : comparison.failures) failure.label = *next++;
+  const auto shares_file = [&](std::size_t i, std::size_t other) {
+    return other < profiles.size() && profiles[other].file == profiles[i].file;
+  };
+  for (std::size_t i = 0, repeat = 0; i < profiles.size(); ++i) {
+    repeat = shares_file(i, i - 1) ? repeat + 1 : 1;
+    if (profiles[i].provenance.source == Source::table) continue;
+    if (repeat > 1 || shares_file(i, i + 1))
+      comparison.runs[i].label += fmt::format(" ({})", repeat);
+  }
   label_table_rows(profiles, comparison.runs);
+}
+
+void note_energy_sources(Comparison& comparison) {
+  std::vector<std::string> sources;
+  for (const ComparedRun& run : comparison.runs) {
+    if (run.watts && std::ranges::count(sources, run.energy_source) == 0)
+      sources.push_back(run.energy_source);
+  }
+  if (sources.empty()) return;
+  comparison.notes.push_back(fmt::format(
+      "Energy is from {}{}.", fmt::join(sources, "; "),
+      sources.size() > 1 ? ": these cover different parts of a node, so compare like with like"
+                         : ""));
 }
 
 /// Each once, with the runs that it is about; the most widespread first.
@@ -97,11 +122,37 @@ std::vector<std::string> gather_warnings(const std::vector<ComparedRun>& runs) {
   return warnings;
 }
 
+/// Drops the timed blocks of a log that are not repeats of its last, and says so.
+std::vector<std::string> keep_repeats_of_last_block(std::vector<Profile>& profiles) {
+  const auto key_of = [](const Profile& block) {
+    const std::string name = block.provenance.block.value_or("");
+    return fmt::format("{} {} {}", name.substr(0, name.find_first_of(",0123456789")),
+                       block.steps.value_or(0), repeat_key(settings_of(block)));
+  };
+  std::map<std::string, std::string> last_keys;
+  for (const Profile& block : profiles) last_keys[block.file] = key_of(block);
+  std::map<std::string, int> dropped;
+  std::erase_if(profiles, [&](const Profile& block) {
+    if (block.provenance.source == Source::table || key_of(block) == last_keys[block.file])
+      return false;
+    ++dropped[block.file];
+    return true;
+  });
+  std::vector<std::string> warnings;
+  warnings.reserve(dropped.size());
+  for (const auto& [file, count] : dropped) {
+    warnings.push_back(fmt::format("{} has {} unlike its last, left out here; --run N picks one.",
+                                   file, format_count(count, "timed block")));
+  }
+  return warnings;
+}
+
 }  // namespace
 
 Comparison describe_runs(std::vector<Profile>& profiles, std::vector<FailedRun> failures,
                          const std::optional<Machine>& machine) {
-  Comparison comparison{.failures = std::move(failures)};
+  Comparison comparison{.failures = std::move(failures),
+                        .warnings = keep_repeats_of_last_block(profiles)};
   std::vector<Profile> good;
   for (Profile& profile : profiles) {
     try {
@@ -113,7 +164,8 @@ Comparison describe_runs(std::vector<Profile>& profiles, std::vector<FailedRun> 
   }
   profiles = std::move(good);
   label(profiles, comparison);
-  comparison.warnings = gather_warnings(comparison.runs);
+  note_energy_sources(comparison);
+  std::ranges::move(gather_warnings(comparison.runs), std::back_inserter(comparison.warnings));
   return comparison;
 }
 

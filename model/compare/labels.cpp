@@ -5,54 +5,59 @@
 #include <map>
 #include <set>
 
+#include "core/text.hpp"
+
 namespace mdperf {
 namespace {
 
-/// Each with the separator that follows it. An extension is a word, but not the "3" of "2018.3".
-std::vector<std::string> words_of(const std::string& path) {
-  std::vector<std::string> words(1);
-  for (std::size_t i = 0; i < path.size(); ++i) {
-    words.back() += path[i];
-    const bool starts_extension = path[i] == '.' && path[i + 1] >= 'a' && path[i + 1] <= 'z';
-    if (path[i] == '/' || path[i] == '_' || starts_extension) words.emplace_back();
-  }
-  return words;
+namespace fs = std::filesystem;
+
+/// Without an extension, which the "3" of "2018.3" is not.
+std::string name_of_file(const std::string& path) {
+  const fs::path file(path);
+  if (!file.has_stem()) return path;
+  return file.extension().string().find_first_of("0123456789") == 1 ? file.filename() : file.stem();
 }
 
-std::string bare(const std::string& word) {
-  return word.substr(0, word.find_last_not_of("/_.") + 1);
+std::size_t count_distinct(const std::vector<std::string>& texts) {
+  return std::set(texts.begin(), texts.end()).size();
+}
+
+/// Of each text, the words that are not the only ones to follow those before them.
+std::vector<std::string> parting_words(std::vector<std::string> texts) {
+  std::map<std::string_view, std::set<std::string_view>> followers;
+  const auto for_each_word = [](std::string_view text, const auto& action) {
+    for (const auto word : split(text, '_'))
+      action(text.substr(0, word.data() - text.data()), word);
+  };
+  for (std::string& text : texts) {
+    std::ranges::replace(text, '/', '_');
+    text += '_';
+    for_each_word(text, [&](auto start, auto word) { followers[start].insert(word); });
+  }
+  std::vector<std::string> labels;
+  for (const std::string& text : texts) {
+    std::string& label = labels.emplace_back();
+    for_each_word(text, [&](auto start, auto word) {
+      if (word.empty() || followers[start].size() == 1) return;
+      label.append(label.empty() ? "" : " ").append(word);
+    });
+  }
+  return labels;
 }
 
 }  // namespace
 
 std::vector<std::string> distinguishing_labels(const std::vector<std::string>& paths) {
-  const std::set<std::string> distinct(paths.begin(), paths.end());
-  std::map<std::string, std::size_t> paths_with_word;
-  for (const std::string& path : distinct) {
-    std::set<std::string> own;
-    for (const std::string& word : words_of(path)) own.insert(bare(word));
-    for (const std::string& word : own) ++paths_with_word[word];
-  }
-
-  std::map<std::string, std::vector<std::string>> candidates;
-  std::map<std::string, int> uses;
-  for (const std::string& path : distinct) {
-    std::string start;
-    for (const std::string& word : words_of(path)) {
-      if (bare(word).empty() || paths_with_word[bare(word)] == distinct.size()) continue;
-      start += word;
-      ++uses[candidates[path].emplace_back(bare(start))];
-    }
-    candidates[path].push_back(std::filesystem::path(path).filename());
-    if (start.empty()) ++uses[candidates[path].back()];
-  }
-
-  std::vector<std::string> labels;
-  for (const std::string& path : paths) {
-    const auto& own = candidates[path];
-    const auto unique =
-        std::ranges::find_if(own, [&](const auto& label) { return uses[label] == 1; });
-    labels.push_back(unique != own.end() ? *unique : path);
+  constexpr std::size_t short_enough = 20;
+  std::vector<std::string> names(paths.size());
+  std::ranges::transform(paths, names.begin(), name_of_file);
+  const bool names_suffice = count_distinct(names) == count_distinct(paths);
+  const auto is_short = [](const std::string& name) { return name.size() <= short_enough; };
+  if (names_suffice && std::ranges::all_of(names, is_short)) return names;
+  std::vector<std::string> labels = parting_words(names_suffice ? names : paths);
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (labels[i].empty()) labels[i] = names[i];
   }
   return labels;
 }

@@ -51,15 +51,21 @@ class Contest {
   Contest(const std::vector<Profile>& profiles, const Comparison& comparison, const Indices& runs)
       : profiles_(profiles) {
     for (const std::size_t run : runs) {
-      std::string name = comparison.runs[run].machine;
-      if (name.empty() || !same_problem(profiles[run], profiles[runs.front()])) continue;
-      if (uses_gpus(profiles[run]) && profiles[run].host.gpu) name = *profiles[run].host.gpu;
-      devices_[{name, uses_gpus(profiles[run])}].push_back(run);
+      const Profile& profile = profiles[run];
+      const std::string& machine = comparison.runs[run].machine;
+      if (machine.empty() || !same_problem(profile, profiles[runs.front()])) continue;
+      // Logs of one CPU can be matched to different machines, as they count its cores differently.
+      const auto& chip =
+          uses_gpus(profile) && profile.host.gpu ? profile.host.gpu : profile.host.cpu;
+      const std::string name = stated_machine(profile).value_or(chip.value_or(machine));
+      Device& device = devices_[{name, uses_gpus(profile)}];
+      device.name = uses_gpus(profile) ? profile.host.gpu.value_or(machine) : machine;
+      device.runs.push_back(run);
     }
     for (std::size_t trait = 0; trait < competes_.size(); ++trait) {
       competes_[trait] = std::ranges::any_of(devices_, [&](const auto& device) {
         std::set<std::string> values;
-        for (const std::size_t run : device.second) values.insert(traits_of(run)[trait]);
+        for (const std::size_t run : device.second.runs) values.insert(traits_of(run)[trait]);
         values.erase("");
         return values.size() > 1;
       });
@@ -73,9 +79,9 @@ class Contest {
   /// Each kind of device, at the smallest of the sizes that most applications ran at.
   [[nodiscard]] Platforms platforms() const {
     Platforms chosen;
-    for (const auto& [device, runs] : devices_) {
+    for (const auto& [key, device] : devices_) {
       Platforms sizes;
-      for (const std::size_t run : runs) {
+      for (const std::size_t run : device.runs) {
         Field& field = sizes[size_name(profiles_[run])];
         std::size_t& best = field.try_emplace(application_of(run), run).first->second;
         if (speed_ratio(profiles_[run], profiles_[best]) > 1) best = run;
@@ -86,12 +92,19 @@ class Contest {
         return is_smaller(profiles_[one.second.begin()->second],
                           profiles_[other.second.begin()->second]);
       });
-      chosen[device.first + ", " + size] = field;
+      // --machine gives unlike CPUs one name.
+      const bool is_taken = chosen.contains(device.name + ", " + size);
+      chosen[(is_taken ? key.first : device.name) + ", " + size] = field;
     }
     return chosen;
   }
 
  private:
+  struct Device {
+    std::string name;
+    Indices runs;
+  };
+
   [[nodiscard]] std::array<std::string, 3> traits_of(std::size_t run) const {
     const Profile& profile = profiles_[run];
     const auto& comm = profile.layout.gpu_comm;
@@ -110,17 +123,18 @@ class Contest {
   }
 
   const std::vector<Profile>& profiles_;
-  std::map<std::pair<std::string, bool>, Indices> devices_;
+  std::map<std::pair<std::string, bool>, Device> devices_;
   std::array<bool, 3> competes_{};
 };
 
 /// Leaves out an application that has a run whose efficiency is unknown.
-std::vector<PortabilityRow> rows_of(const Platforms& platforms, const auto& efficiency_of) {
+Portability portability_over(const Platforms& platforms, const auto& efficiency_of) {
+  Portability portability;
   std::set<std::string> applications;
-  for (const auto& platform : platforms) {
-    for (const auto& entry : platform.second) applications.insert(entry.first);
+  for (const auto& [name, field] : platforms) {
+    portability.platforms.push_back(name);
+    for (const auto& entry : field) applications.insert(entry.first);
   }
-  std::vector<PortabilityRow> rows;
   for (const std::string& application : applications) {
     PortabilityRow row{application};
     std::size_t supported = 0;
@@ -136,9 +150,23 @@ std::vector<PortabilityRow> rows_of(const Platforms& platforms, const auto& effi
     }
     row.figure_where_run = static_cast<double>(supported) / inverses;
     if (supported == platforms.size()) row.figure = row.figure_where_run;
-    if (is_known) rows.push_back(row);
+    if (is_known) portability.rows.push_back(row);
   }
-  return rows;
+  return portability;
+}
+
+/// Without the applications that never meet a rival, which would score 100% by definition.
+Platforms contested(Platforms platforms) {
+  std::set<std::string> rivals;
+  for (const auto& [name, field] : platforms) {
+    if (field.size() == 1) continue;
+    for (const auto& entry : field) rivals.insert(entry.first);
+  }
+  for (auto& [name, field] : platforms) {
+    std::erase_if(field, [&](const auto& entry) { return !rivals.contains(entry.first); });
+  }
+  std::erase_if(platforms, [](const auto& platform) { return platform.second.empty(); });
+  return platforms;
 }
 
 }  // namespace
@@ -160,19 +188,21 @@ void add_portability(const std::vector<Profile>& profiles, Comparison& compariso
     if (!contest.spans_platforms_or_back_ends()) continue;
     is_wanted = true;
     const Platforms platforms = contest.platforms();
-    Portability by_best{group.title};
-    for (const auto& platform : platforms) by_best.platforms.push_back(platform.first);
-    const Portability by_roofline{group.title, true, by_best.platforms,
-                                  rows_of(platforms, of_roofline)};
-    // On one platform, or with no rival, the best run would score 100% by definition.
-    if (platforms.size() > 1) by_best.rows = rows_of(platforms, of_best);
-    std::erase_if(by_best.rows, [&](const PortabilityRow& row) {
-      return std::ranges::none_of(platforms, [&](const auto& platform) {
-        return platform.second.size() > 1 && platform.second.contains(row.application);
-      });
-    });
-    if (!by_best.rows.empty()) comparison.portability.push_back(by_best);
-    if (!by_roofline.rows.empty()) comparison.portability.push_back(by_roofline);
+    const auto add = [&](Portability portability, bool is_architectural) {
+      portability.problem = group.title;
+      portability.is_architectural = is_architectural;
+      if (!portability.rows.empty()) comparison.portability.push_back(std::move(portability));
+    };
+    // On a single platform, application efficiency is only the speed-up again.
+    if (const Platforms shared = contested(platforms); shared.size() > 1) {
+      add(portability_over(shared, of_best), false);
+    }
+    add(portability_over(platforms, of_roofline), true);
+  }
+  if (std::ranges::any_of(comparison.portability, &Portability::is_architectural)) {
+    comparison.notes.emplace_back(
+        "Architectural efficiency counts executed flops, and is only as good as each run's roofs "
+        "and work, which `mdperf explain` says are measured or estimated.");
   }
   if (is_wanted && comparison.portability.empty()) {
     comparison.notes.emplace_back(

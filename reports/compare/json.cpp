@@ -71,6 +71,8 @@ Json run_json(const ComparedRun& run, std::size_t index) {
   Json json{{"run", index + 1}, {"label", run.label}};
   json.update(Json::parse(explanation_json({&run.explanation, 1}, 0))["runs"][0]);
   json.update(Json{{"machine", json_of(run.machine)},
+                   {"seconds_per_step", json_of(run.seconds_per_step)},
+                   {"whole_seconds", json_of(run.whole_seconds)},
                    {"tau_per_day", json_of(run.tau_per_day)},
                    {"limit", json_of(run.limit)},
                    {"baseline", run.speedup ? Json(run.baseline + 1) : Json()},

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "core/units.hpp"
 #include "reports/compare/cells.hpp"
@@ -23,27 +22,33 @@ std::string count_cell(const std::optional<double>& count) {
 
 std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
 
-Row row_of(const Comparison& comparison, std::size_t index) {
+/// A step's or the whole run's, where there are no nanoseconds to divide by.
+std::string joules_cell(const ComparedRun& run) {
+  return run.watts && !run.joules_per_ns ? figure(*run.watts * run.explanation.seconds) : "";
+}
+
+Row row_of(const Comparison& comparison, std::size_t index, bool counts_cores) {
   const ComparedRun& run = comparison.runs[index];
   const Explanation& explanation = run.explanation;
   const Layout& layout = explanation.layout;
-  const bool counts_cores = !layout.nodes || std::ranges::any_of(comparison.runs, [](auto& other) {
-    return other.scaling && other.scaling->axis == Axis::cores;
-  });
+
   const bool is_baseline = run.speedup && run.baseline == index;
-  return {std::to_string(index + 1),
-          run.label,
-          count_cell(layout.nodes),
-          count_cell(layout.gpus),
-          counts_cores ? count_cell(run.cores) : "",
-          cell(run.seconds_per_step, duration),
-          cell(run.whole_seconds, duration),
-          cell(explanation.ns_per_day),
-          cell(run.tau_per_day),
-          is_baseline ? "base" : cell(run.speedup),
-          run.scaling ? percent(run.scaling->efficiency) : "",
-          run.limit ? std::string(name_of(explanation.bound)) : "",
-          run.limit ? run.limit->name : ""};
+  return {
+      std::to_string(index + 1),
+      run.label,
+      count_cell(layout.nodes),
+      count_cell(layout.gpus),
+      counts_cores || (!layout.nodes && layout.gpus.value_or(0) == 0) ? count_cell(run.cores) : "",
+      cell(run.seconds_per_step, duration),
+      cell(run.whole_seconds, duration),
+      cell(explanation.ns_per_day),
+      cell(run.tau_per_day),
+      is_baseline ? "base" : cell(run.speedup),
+      run.scaling ? percent(run.scaling->efficiency) : "",
+      run.joules_per_ns ? figure(*run.joules_per_ns / 3600) : "",
+      joules_cell(run),
+      run.limit ? std::string(name_of(explanation.bound)) : "",
+      run.limit ? run.limit->name : ""};
 }
 
 /// Clears the headings of empty columns, and cuts the labels to the room that the others leave.
@@ -61,58 +66,64 @@ void fit(Row& headings, std::vector<Row>& rows) {
     row[label_column] = elided(row[label_column], std::min<std::size_t>(room, 40));
 }
 
-std::string table_of(const std::string& alignment, Row headings, std::vector<Row> rows) {
+std::string group_table(const Comparison& comparison, const RunGroup& group) {
+  const auto any = [&](const auto& holds) {
+    return std::ranges::any_of(group.runs,
+                               [&](std::size_t run) { return holds(comparison.runs[run]); });
+  };
+  const ComparedRun& first = comparison.runs[group.runs.front()];
+  const bool counts_cores =
+      any([](auto& run) { return run.scaling && run.scaling->axis == Axis::cores; });
+  const bool is_weak = any([](auto& run) { return run.scaling && run.scaling->is_weak; });
+  const bool has_one_machine =
+      !first.machine.empty() && !any([&](auto& run) { return run.machine != first.machine; });
+  Row headings{"#",
+               "run",
+               "nodes",
+               "GPUs",
+               "cores",
+               "step",
+               "whole run",
+               "ns/day",
+               "tau/day",
+               "speed-up",
+               "eff.",
+               "Wh/ns",
+               first.seconds_per_step ? "J/step" : "J",
+               "bound",
+               "limited by"};
+  std::vector<Row> rows;
+  rows.reserve(group.runs.size());
+  for (const std::size_t run : group.runs) rows.push_back(row_of(comparison, run, counts_cores));
   fit(headings, rows);
-  Table table(alignment);
-  if (!rows.empty()) table.add(headings);
-  for (const Row& row : rows) table.add(row);
-  return table.str();
+
+  Table table("rlrrrrrrrrrrrll");
+  table.add(headings);
+  std::string machine = has_one_machine ? first.machine : "";
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::string& next = comparison.runs[group.runs[i]].machine;
+    if (next != machine && rows[i][label_column].find(next) == std::string::npos)
+      table.add({"", "On " + next + ":"});
+    machine = next;
+    table.add(rows[i]);
+  }
+  return paragraph("", group.title + (has_one_machine ? ", on " + machine : "") +
+                           (is_weak ? "; weak scaling, so speed counts the atoms" : "")) +
+         table.str();
 }
 
 }  // namespace
 
 std::string run_table(const Comparison& comparison) {
-  const Row headings{"#",      "run",     "nodes",    "GPUs", "cores", "step",      "whole run",
-                     "ns/day", "tau/day", "speed-up", "eff.", "bound", "limited by"};
   std::string text;
   for (const RunGroup& group : comparison.groups) {
-    std::vector<Row> rows;
-    std::set<std::string> machines;
-    bool is_weak = false;
-    for (const std::size_t index : group.runs) {
-      const ComparedRun& run = comparison.runs[index];
-      rows.push_back(row_of(comparison, index));
-      machines.insert(run.machine);
-      is_weak = is_weak || (run.scaling && run.scaling->is_weak);
-    }
-    const bool has_one_machine = machines.size() == 1 && !machines.contains("");
-    text += text.empty() ? "" : "\n";
-    text += paragraph("", group.title + (has_one_machine ? ", on " + *machines.begin() : "") +
-                              (is_weak ? "; weak scaling, so speed counts the atoms" : ""));
-    text += table_of("rlrrrrrrrrrll", headings, rows);
+    text += (text.empty() ? "" : "\n") + group_table(comparison, group);
   }
   Table failures("rll");
   for (const FailedRun& failure : comparison.failures) {
     failures.add({"-", elided(failure.label, 24), "failed: " + failure.reason});
   }
   return text + failures.str();
-}
-
-std::string energy_table(const Comparison& comparison) {
-  std::vector<Row> rows;
-  for (const RunGroup& group : comparison.groups) {
-    for (const std::size_t index : group.runs) {
-      const ComparedRun& run = comparison.runs[index];
-      if (!run.watts) continue;
-      constexpr double watt_hour = 3600;
-      rows.push_back({std::to_string(index + 1), run.label, figure(*run.watts),
-                      run.joules_per_ns ? figure(*run.joules_per_ns / watt_hour) : "",
-                      run.seconds_per_step ? figure(*run.watts * *run.seconds_per_step) : "",
-                      run.whole_seconds ? figure(*run.watts * *run.whole_seconds) : "",
-                      elided(run.energy_source, 30)});
-    }
-  }
-  return table_of("rlrrrrl", {"#", "energy", "W", "Wh/ns", "J/step", "J", "from"}, rows);
 }
 
 std::string portability_table(const Portability& portability) {
@@ -124,15 +135,15 @@ std::string portability_table(const Portability& portability) {
   for (std::size_t first = 0; first < portability.rows.size(); first += most_columns - 1) {
     std::vector<Row> lines{{"platform"}};
     for (const std::string& platform : portability.platforms)
-      lines.push_back({elided(platform, 32)});
-    lines.push_back({"harmonic mean"});
+      lines.push_back({elided(platform, 38)});
+    lines.push_back({"portability (harmonic mean)"});
     lines.push_back({"the same, only where it ran"});
     bool has_gap = false;
     for (std::size_t i = first; i < std::min(first + most_columns - 1, portability.rows.size());
          ++i) {
       const PortabilityRow& row = portability.rows[i];
       auto line = lines.begin();
-      (line++)->push_back(elided(row.application, 20));
+      (line++)->push_back(elided(row.application, 18));
       for (const auto& efficiency : row.efficiencies) {
         (line++)->push_back(efficiency ? format_percent(*efficiency) : "no run");
       }

@@ -15,7 +15,6 @@ std::string run_table(const Comparison& comparison);
 /// A column for each run, or with many a row. Empty if no run has phases.
 std::string phase_tables(const Comparison& comparison);
 
-std::string energy_table(const Comparison& comparison);
 std::string portability_table(const Portability& portability);
 
 }  // namespace mdperf::text

@@ -32,7 +32,7 @@ std::string verdict(const ComparedRun& run) {
                      *change.speed > 1 ? "fast" : "slow", expected);
 }
 
-std::string change_sentence(const ComparedRun& run) {
+std::string change_sentence(const ComparedRun& run, bool tells_limit) {
   std::string sentence = verdict(run);
   std::vector<std::string> phases;
   for (const Cost& cost : run.change->phases) {
@@ -41,6 +41,11 @@ std::string change_sentence(const ComparedRun& run) {
                                  format_quantity(std::abs(cost.seconds), Dimension::time)));
   }
   if (!phases.empty()) sentence += fmt::format(": {}", fmt::join(phases, ", "));
+  if (tells_limit && run.limit) {
+    sentence += fmt::format(". Limited by {}, at {} of the {}", run.limit->name,
+                            format_percent(run.limit->seconds / run.explanation.seconds),
+                            run.seconds_per_step ? "step" : "run");
+  }
   std::vector<std::string> settings;
   for (const SettingChange& setting : run.change->settings) {
     settings.push_back(fmt::format("{} {} -> {}", setting.name, setting.from, setting.to));
@@ -64,7 +69,7 @@ std::string changes(const Comparison& comparison) {
       if (!run.change || (are_many && run.change->phases.empty())) continue;
       if (++count > most_told) continue;
       text += text::paragraph(fmt::format("  {:<5}", fmt::format("#{}", index + 1)),
-                              change_sentence(run));
+                              change_sentence(run, !are_many));
     }
   }
   if (count > most_told)
@@ -76,7 +81,7 @@ std::string changes(const Comparison& comparison) {
 
 std::string comparison_text(const Comparison& comparison) {
   std::vector<std::string> parts{text::run_table(comparison), text::phase_tables(comparison),
-                                 changes(comparison), text::energy_table(comparison)};
+                                 changes(comparison)};
   for (const Portability& portability : comparison.portability) {
     parts.push_back(text::portability_table(portability));
   }
