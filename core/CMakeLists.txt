@@ -9,3 +9,4 @@ target_link_libraries(mdperf_core PUBLIC fmt::fmt
                       PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 set_source_files_properties(profile.cpp PROPERTIES
                             COMPILE_DEFINITIONS MDPERF_VERSION="${PROJECT_VERSION}")
+add_subdirectory(recording)

@@ -1,4 +1,4 @@
-mdperf_library(instrumentation merge.cpp recorder.cpp)
+mdperf_library(instrumentation call_log.cpp recorder.cpp region_tree.cpp)
 target_link_libraries(mdperf_instrumentation PUBLIC mdperf::core PRIVATE ${CMAKE_DL_LIBS})
 if(MDPERF_HAS_NVTX)
   target_compile_definitions(mdperf_instrumentation PRIVATE MDPERF_HAS_NVTX)
@@ -6,13 +6,16 @@ if(MDPERF_HAS_NVTX)
 endif()
 
 if(MDPERF_HAS_MPI)
-  mdperf_library(mpi_recording pmpi/clock_offset.cpp pmpi/collective_waits.cpp
-                 pmpi/message_waits.cpp pmpi/mpi_recording.cpp pmpi/session.cpp)
+  # The preloaded library compiles the same wrappers.
+  set(wrappers pmpi/call.cpp pmpi/collectives.cpp pmpi/messages.cpp pmpi/windows_and_files.cpp)
+  list(TRANSFORM wrappers PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+
+  mdperf_library(mpi_recording pmpi/mpi_recording.cpp pmpi/peers.cpp)
   target_link_libraries(mdperf_mpi_recording PUBLIC mdperf::instrumentation MPI::MPI_CXX)
 
   # The wrappers must be in the executable itself: from an archive they would lose to a libmpi that
   # comes earlier on the link line.
-  mdperf_library(mpi_wrappers OBJECT pmpi/collective_wrappers.cpp pmpi/message_wrappers.cpp)
+  mdperf_library(mpi_wrappers OBJECT ${wrappers})
   target_link_libraries(mdperf_mpi_wrappers PRIVATE mdperf::mpi_recording)
 
   add_library(mdperf_pmpi INTERFACE)

@@ -1,5 +1,3 @@
-#include "instrumentation/recorder.hpp"
-
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -7,7 +5,9 @@
 #include <stdexcept>
 #include <string>
 
+#include "core/recording/rank_record.hpp"
 #include "instrumentation/recording.hpp"
+#include "instrumentation/region_tree.hpp"
 
 #ifdef MDPERF_HAS_NVTX
 #include <nvtx3/nvToolsExt.h>
@@ -48,20 +48,15 @@ struct Range {
 
 }  // namespace
 
-struct detail::Label {
-  std::string name;
-  Phase phase;
+struct detail::Label : RegionName {
   Range range;
 };
 
 namespace {
 
 using detail::Node;
-using detail::to_seconds;
 
-struct Recorder {
-  Node root;
-  Node* open = &root;
+struct Recorder : detail::RegionTree {
   std::optional<std::int64_t> started;
 };
 thread_local Recorder recorder;
@@ -73,7 +68,7 @@ const detail::Label* intern(std::string_view name, Phase phase) {
   const std::scoped_lock lock(mutex);
   auto found = labels.find({text, phase});
   if (found == labels.end()) {
-    found = labels.emplace(std::pair(text, phase), detail::Label{text, phase, Range(text)}).first;
+    found = labels.emplace(std::pair(text, phase), detail::Label{{text, phase}, Range(text)}).first;
   }
   return &found->second;
 }
@@ -83,46 +78,10 @@ const Range& recording_range() { return intern("recording", Phase::other)->range
 
 Node* enter(const detail::Label* label) {
   Node* const parent = recorder.open;
-  for (Node& child : parent->children) {
-    if (child.label == label) return recorder.open = &child;
-  }
-  return recorder.open = &parent->children.emplace_back(Node{.label = label, .parent = parent});
-}
-
-Spread of_one_rank(double value) { return {value, value, value}; }
-
-std::optional<double> if_counted(double value) {
-  return value > 0 ? std::optional(value) : std::nullopt;
-}
-
-RegionTiming timing_of(const Node& node) {
-  std::int64_t self_ns = node.inclusive_ns;
-  for (const Node& child : node.children) self_ns -= child.inclusive_ns;
-  RegionTiming timing{.name = node.label->name,
-                      .phase = node.label->phase,
-                      .calls = node.calls,
-                      .seconds = of_one_rank(to_seconds(self_ns))};
-  const Work& work = node.work;
-  if (work.flops > 0 || work.bytes > 0 || work.streamed_bytes > 0) {
-    timing.work = CountedWork{work.flops, if_counted(work.useful_flops), if_counted(work.bytes),
-                              if_counted(work.streamed_bytes)};
-  }
-  for (const detail::MpiTally& tally : node.mpi) {
-    const double share =
-        tally.examined_seconds > 0 ? tally.wait_seconds / tally.examined_seconds : 0;
-    timing.mpi.push_back({std::string(tally.name), tally.count, tally.bytes_sent,
-                          tally.bytes_received, of_one_rank(tally.seconds),
-                          of_one_rank(std::min(share, 1.0) * tally.seconds)});
-  }
-  return timing;
-}
-
-void append_children(const Node& node, const std::optional<std::string>& path,
-                     std::vector<RegionTiming>& regions) {
-  for (const Node& child : node.children) {
-    regions.emplace_back(timing_of(child)).parent = path;
-    append_children(child, path ? *path + "/" + child.label->name : child.label->name, regions);
-  }
+  Node* const known = parent->find_child(label);
+  Node* const node = known != nullptr ? known : parent->add_child(label);
+  recorder.open.store(node, std::memory_order_relaxed);
+  return node;
 }
 
 }  // namespace
@@ -136,18 +95,14 @@ Region::Region(const RegionLabel& label) : node_(enter(label.label_)) {
 
 Region::~Region() {
   node_->inclusive_ns += detail::now_ns() - start_;
-  node_->label->range.pop();
+  static_cast<const detail::Label*>(node_->label)->range.pop();
   ++node_->calls;
-  recorder.open = node_->parent;
+  recorder.open.store(node_->parent, std::memory_order_relaxed);
 }
 
 void Region::count(const Work& work) { node_->work += work; }
 
-detail::MpiTally& detail::open_tally(std::string_view name) {
-  std::list<MpiTally>& tallies = recorder.open->mpi;
-  const auto found = std::ranges::find(tallies, name, &MpiTally::name);
-  return found != tallies.end() ? *found : tallies.emplace_back(MpiTally{.name = name});
-}
+detail::RegionTree& detail::own_regions() { return recorder; }
 
 void start_recording() {
   if (recorder.open != &recorder.root) throw std::logic_error("start_recording inside a region");
@@ -156,22 +111,16 @@ void start_recording() {
   recorder.started = detail::now_ns();
 }
 
-void detail::stop_clock() {
+Profile stop_recording() {
   if (recorder.open != &recorder.root) throw std::logic_error("stop_recording inside a region");
   if (!recorder.started) throw std::logic_error("stop_recording without start_recording");
-  if (recorder.root.inclusive_ns > 0) return;
-  recorder.root.inclusive_ns = std::max<std::int64_t>(1, now_ns() - *recorder.started);
+  recorder.root.inclusive_ns = std::max<std::int64_t>(1, detail::now_ns() - *recorder.started);
   recording_range().pop();
-}
-
-Profile stop_recording() {
-  detail::stop_clock();
   recorder.started.reset();
-  Profile profile{.layout = {.ranks = 1}, .seconds = to_seconds(recorder.root.inclusive_ns)};
-  profile.build.nvtx = has_nvtx;
-  append_children(recorder.root, std::nullopt, profile.regions);
-  profile.regions.push_back(timing_of(recorder.root));
-  return profile;
+  return {.layout = {.ranks = 1},
+          .seconds = to_seconds(recorder.root.inclusive_ns),
+          .regions = recorder.timings(),
+          .build = {.nvtx = has_nvtx}};
 }
 
 }  // namespace mdperf

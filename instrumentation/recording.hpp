@@ -12,8 +12,4 @@ void start_recording();
 /// such as `code` and `steps`. Throws std::logic_error inside a region or outside a recording.
 Profile stop_recording();
 
-/// Joins the profiles of two groups of ranks. A region that one group never entered took it no
-/// time.
-Profile merge_ranks(Profile first, const Profile& second);
-
 }  // namespace mdperf

@@ -5,70 +5,64 @@
 #include <stdexcept>
 #include <string>
 
-#include "core/profile_file.hpp"
+#include "core/recording/merge.hpp"
 #include "instrumentation/pmpi/session.hpp"
 #include "instrumentation/recording.hpp"
 
 namespace mdperf {
 namespace {
 
-constexpr int profile_tag = 1;
+std::unique_ptr<pmpi::Session> session;
 
-Profile receive_profile(int source, MPI_Comm comm) {
+RankRecord receive_record(int source, MPI_Comm comm) {
   MPI_Status status;
-  int length = 0;
-  PMPI_Probe(source, profile_tag, comm, &status);
-  PMPI_Get_count(&status, MPI_CHAR, &length);
-  std::string text(static_cast<std::size_t>(length), '\0');
-  PMPI_Recv(text.data(), length, MPI_CHAR, source, profile_tag, comm, MPI_STATUS_IGNORE);
-  return parse_profile(text, "rank " + std::to_string(source));
+  PMPI_Probe(source, 0, comm, &status);
+  std::string bytes(pmpi::byte_count(status), '\0');
+  PMPI_Recv(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, source, 0, comm, &status);
+  return unpack(bytes).value();
 }
 
-/// A binomial tree, so that no rank holds more than two profiles.
-std::optional<Profile> merge_on_first_rank(Profile profile, MPI_Comm comm) {
-  const auto [rank, size] = pmpi::place_in(comm);
-  for (int stride = 1; stride < size; stride *= 2) {
-    if (rank % (2 * stride) != 0) {
-      const std::string text = format_profile(profile);
-      PMPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, rank - stride, profile_tag,
-                comm);
-      return std::nullopt;
-    }
-    if (rank + stride < size) {
-      profile = merge_ranks(std::move(profile), receive_profile(rank + stride, comm));
-    }
+/// Empty except on rank 0.
+std::vector<RankRecord> gather_records(const RankRecord& own) {
+  MPI_Comm comm = MPI_COMM_NULL;
+  PMPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  std::vector<RankRecord> records;
+  if (own.rank == 0) {
+    records.push_back(own);
+    for (int rank = 1; rank < own.ranks; ++rank) records.push_back(receive_record(rank, comm));
+  } else {
+    const std::string bytes = pack(own);
+    PMPI_Ssend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, 0, comm);
   }
-  return profile;
-}
-
-/// The run lasts as long as its slowest rank, and the others idle until then.
-void pad_to_slowest_rank(Profile& profile, MPI_Comm comm) {
-  double longest = 0;
-  PMPI_Allreduce(&profile.seconds, &longest, 1, MPI_DOUBLE, MPI_MAX, comm);
-  if (pmpi::place_in(comm).size == 1) return;
-  const double idle = longest - profile.seconds;
-  profile.regions.push_back(
-      {.name = "finished early", .phase = Phase::wait, .calls = 1, .seconds = {idle, idle, idle}});
-  profile.seconds = longest;
+  PMPI_Comm_free(&comm);
+  return records;
 }
 
 }  // namespace
 
 void start_mpi_recording() {
-  pmpi::session() = std::make_unique<pmpi::Session>();
-  PMPI_Barrier(pmpi::session()->comm());
+  const pmpi::Peers world = pmpi::find_peers(MPI_COMM_WORLD);
+  pmpi::active_session = nullptr;
+  session =
+      std::make_unique<pmpi::Session>(detail::own_regions(), nullptr, world.rank, world.size());
+  PMPI_Barrier(MPI_COMM_WORLD);
   start_recording();
+  pmpi::active_session = session.get();
 }
 
 std::optional<Profile> stop_mpi_recording() {
-  const std::unique_ptr<pmpi::Session> session = std::move(pmpi::session());
-  if (!session) throw std::logic_error("stop_mpi_recording without start_mpi_recording");
-  detail::stop_clock();
-  std::vector<std::string> warnings = session->find_waits();
-  Profile profile = stop_recording();
-  profile.warnings = std::move(warnings);
-  pad_to_slowest_rank(profile, session->comm());
-  return merge_on_first_rank(std::move(profile), session->comm());
+  if (pmpi::active_session.exchange(nullptr) == nullptr) {
+    throw std::logic_error("stop_mpi_recording without start_mpi_recording");
+  }
+  const Profile own = stop_recording();
+  RankRecord record{.seconds = own.seconds, .regions = own.regions};
+  session->log.write_to(record, session->regions);
+  std::vector<RankRecord> records = gather_records(record);
+  if (records.empty()) return std::nullopt;
+  charge_calls_to_regions(records);
+  Profile profile = merge_regions(records);
+  profile.build = own.build;
+  return profile;
 }
 
 }  // namespace mdperf

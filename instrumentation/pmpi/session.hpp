@@ -1,68 +1,60 @@
 /// What the wrappers know while a recording runs.
 #pragma once
 
-#include <mpi.h>
-
-#include <cstdint>
+#include <atomic>
+#include <map>
 #include <memory>
-#include <string>
+#include <mutex>
+#include <optional>
+#include <thread>
 #include <unordered_map>
-#include <vector>
 
-#include "instrumentation/pmpi/collective_waits.hpp"
-#include "instrumentation/pmpi/message_waits.hpp"
+#include "instrumentation/call_log.hpp"
+#include "instrumentation/pmpi/peers.hpp"
+#include "instrumentation/timeline.hpp"
 
 namespace mdperf::pmpi {
 
-/// Who a communicator's point-to-point ranks are.
-struct Peers {
-  std::vector<int> world_ranks;
-  std::uint64_t hash = 0;  ///< The same on all members, which the handle is not.
+using SharedPeers = std::shared_ptr<const Peers>;
 
-  [[nodiscard]] Message message(int peer, int tag, bool is_send, double posted) const;
+struct Send {
+  SharedPeers peers;
+  int dest = 0;
+  int tag = 0;
+  std::int64_t bytes = 0;
 };
 
-/// A request that has not completed: a logged send, or a receive whose source is not yet known.
-struct PendingRequest {
-  int send = -1;
-  std::shared_ptr<const Peers> receive_from;
-  double posted = 0;
+/// An operation that has been posted and not yet completed.
+struct Pending {
+  std::int64_t posted = 0;
+  std::optional<MessageEnd> end;  ///< A receive's is known only from its status.
+  SharedPeers receive_from;       ///< Set for a receive.
+  std::optional<Send> send;       ///< With `sent_in`, what to take back if it is cancelled.
+  detail::Tally* sent_in = nullptr;
 };
 
-class Session {
- public:
-  /// Collective.
-  Session();
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
-  ~Session();
+struct Session {
+  Session(const detail::RegionTree& tree, detail::TimelineLog* spans, int rank, int ranks)
+      : regions(tree), timeline(spans), log(rank, ranks) {}
 
-  /// A copy of MPI_COMM_WORLD that the program's messages cannot reach.
-  [[nodiscard]] MPI_Comm comm() const { return comm_; }
+  const detail::RegionTree& regions;
+  detail::TimelineLog* timeline;  ///< May be null.
+  const std::thread::id owner = std::this_thread::get_id();
 
-  const std::shared_ptr<const Peers>& peers(MPI_Comm comm);
-  void log_collective(MPI_Comm comm, double seconds, detail::MpiTally& tally);
-  /// Collective over `comm`, which is about to be freed.
-  void forget(MPI_Comm comm);
-
-  /// Collective. Splits the tallies into waiting and transfer, and returns any caveats.
-  std::vector<std::string> find_waits();
-
-  MessageWaits messages;
-  std::unordered_map<MPI_Request, PendingRequest> pending;
-  bool inside_call = false;  ///< An MPI library may call its own public functions.
-
- private:
-  MPI_Comm comm_ = MPI_COMM_NULL;
-  ClockOffset first_offset_;
-  bool single_caller_ = true;
-  std::unordered_map<MPI_Comm, std::shared_ptr<const Peers>> peers_;
-  std::unordered_map<MPI_Comm, CollectiveWaits> collectives_;
+  std::timed_mutex mutex;  ///< Guards the rest. It is never held during the program's own call.
+  detail::CallLog log;
+  bool several_threads = false;
+  int open_calls = 0;
+  std::int64_t charged_until = 0;
+  std::unordered_map<MPI_Comm, SharedPeers> peers;
+  /// By handle and time of posting, because MPI reuses a handle, perhaps on another thread, before
+  /// the call that completed it has been accounted for.
+  std::multimap<std::pair<MPI_Request, std::int64_t>, Pending> pending;
+  std::unordered_map<MPI_Request, Pending> persistent;
+  std::unordered_map<MPI_Message, SharedPeers> probed;
 };
 
-/// Null on a thread that is not recording.
-std::unique_ptr<Session>& session();
-
-bool is_intercommunicator(MPI_Comm comm);
+/// Null outside a recording.
+inline std::atomic<Session*> active_session = nullptr;
 
 }  // namespace mdperf::pmpi

@@ -8,7 +8,6 @@
 #include <functional>
 #include <thread>
 
-#include "instrumentation/pmpi/clock_offset.hpp"
 #include "instrumentation/pmpi/mpi_recording.hpp"
 #include "instrumentation/region.hpp"
 #include "tests/support/ranks.hpp"
@@ -147,7 +146,7 @@ TEST(Pmpi, FollowsNonBlockingCallsOnASubCommunicatorThatIsThenFreed) {
       });
 }
 
-TEST(Pmpi, KeepsCountingWhenItsLogOfCollectivesFills) {
+TEST(Pmpi, CallsThatMeetNoOtherRankDoNotDiluteTheWaiting) {
   record(
       [](int rank) {
         for (int i = 0; i < 5000; ++i) MPI_Barrier(MPI_COMM_SELF);
@@ -158,12 +157,6 @@ TEST(Pmpi, KeepsCountingWhenItsLogOfCollectivesFills) {
         EXPECT_EQ(calls["MPI_Barrier"].count, 4 * 5001);
         EXPECT_GT(calls["MPI_Barrier"].wait_seconds.max, delay / 2);
       });
-}
-
-TEST(Clocks, OfOneNodeAgreeExactlyAndDriftIsInterpolated) {
-  testing::ranks();
-  EXPECT_EQ(pmpi::measure_clock_offset(MPI_COMM_WORLD).offset, 0);
-  EXPECT_DOUBLE_EQ(pmpi::common_time(15, {10, 100}, {20, 102}), 116);
 }
 
 }  // namespace

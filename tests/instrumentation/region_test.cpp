@@ -5,6 +5,7 @@
 #include <chrono>
 #include <thread>
 
+#include "core/recording/merge.hpp"
 #include "instrumentation/recording.hpp"
 
 namespace mdperf {

@@ -1,7 +1,11 @@
-#include <algorithm>
-#include <tuple>
+#include "core/recording/merge.hpp"
 
-#include "instrumentation/recording.hpp"
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "core/recording/waits.hpp"
 
 namespace mdperf {
 namespace {
@@ -52,19 +56,28 @@ struct Merger {
 
   template <class Item>
   void merge(std::vector<Item>& first, const std::vector<Item>& second) const {
-    const auto find = [](const std::vector<Item>& items, const Item& wanted) {
-      return std::ranges::find_if(
-          items, [&](const Item& item) { return identity(item) == identity(wanted); });
-    };
-    for (const Item& item : second) {
-      if (find(first, item) == first.end()) first.push_back(never_run(item));
-    }
+    std::map<decltype(identity(second.front())), const Item*> unmerged;
+    for (const Item& item : second) unmerged.emplace(identity(item), &item);
     for (Item& item : first) {
-      const auto other = find(second, item);
-      merge(item, other != second.end() ? *other : never_run(item));
+      const auto other = unmerged.extract(identity(std::as_const(item)));
+      merge(item, other ? *other.mapped() : never_run(item));
+    }
+    for (const Item& item : second) {
+      if (unmerged.contains(identity(item))) merge(first.emplace_back(never_run(item)), item);
     }
   }
 };
+
+/// A call on another thread can outlast the region in which it is counted.
+void fit_calls(RegionTiming& region) {
+  double total = 0;
+  for (const MpiCalls& calls : region.mpi) total += calls.seconds.mean;
+  if (total <= region.seconds.mean) return;
+  for (MpiCalls& calls : region.mpi) {
+    calls.seconds = of_one_rank(calls.seconds.mean * region.seconds.mean / total);
+    calls.wait_seconds = of_one_rank(calls.wait_seconds.mean * region.seconds.mean / total);
+  }
+}
 
 }  // namespace
 
@@ -78,6 +91,40 @@ Profile merge_ranks(Profile first, const Profile& second) {
     if (std::ranges::count(first.warnings, warning) == 0) first.warnings.push_back(warning);
   }
   return first;
+}
+
+void charge_calls_to_regions(std::span<RankRecord> ranks) {
+  const auto shares = waiting_shares(ranks);
+  for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
+    auto share = shares[rank].begin();
+    for (const CallTally& tally : ranks[rank].tallies) {
+      const CallTotals& totals = tally.totals;
+      const double seconds = to_seconds(totals.charged_ns);
+      ranks[rank]
+          .regions.at(tally.region)
+          .mpi.push_back({tally.name, totals.count, totals.bytes_sent, totals.bytes_received,
+                          of_one_rank(seconds), of_one_rank(*share++ * seconds)});
+    }
+    for (RegionTiming& region : ranks[rank].regions) fit_calls(region);
+  }
+}
+
+Profile merge_regions(std::span<const RankRecord> ranks) {
+  double longest = 0;
+  for (const RankRecord& rank : ranks) longest = std::max(longest, rank.seconds);
+  std::optional<Profile> merged;
+  for (const RankRecord& rank : ranks) {
+    Profile own{.layout = {.ranks = 1}, .regions = rank.regions, .warnings = rank.warnings};
+    if (ranks.size() > 1) {
+      own.regions.push_back({.name = "finished early",
+                             .phase = Phase::wait,
+                             .calls = 1,
+                             .seconds = of_one_rank(longest - rank.seconds)});
+    }
+    merged = merged ? merge_ranks(std::move(*merged), own) : std::move(own);
+  }
+  merged.value().seconds = longest;
+  return *merged;
 }
 
 }  // namespace mdperf

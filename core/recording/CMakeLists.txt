@@ -1,0 +1,1 @@
+target_sources(mdperf_core PRIVATE merge.cpp rank_record.cpp waits.cpp)

@@ -1,0 +1,61 @@
+#include "launch/record/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "core/text.hpp"
+#include "core/units.hpp"
+
+namespace mdperf {
+namespace {
+
+std::string duration(double seconds) { return format_quantity(seconds, Dimension::time); }
+
+std::string size(std::int64_t bytes) {
+  return format_quantity(static_cast<double>(bytes), Dimension::size);
+}
+
+std::string format_messaging(const Messaging& messaging, double seconds) {
+  constexpr std::string_view row = "  {:<24}{:>12}{:>11}{:>8}{:>11}{:>11}\n";
+  std::string text = fmt::format(row, "call", "count", "mean time", "share", "sent", "received");
+  const std::span functions(messaging.functions);
+  for (const MpiFunction& f : functions.first(std::min<std::size_t>(6, functions.size()))) {
+    text += fmt::format(row, f.name, format_count(f.count), duration(f.seconds.mean),
+                        format_percent(f.seconds.mean / seconds), size(f.bytes_sent),
+                        size(f.bytes_received));
+  }
+  if (const auto& efficiency = messaging.efficiencies) {
+    text += fmt::format("  Efficiency: load balance {}, communication {}, parallel {}\n",
+                        format_percent(efficiency->load_balance),
+                        format_percent(efficiency->communication),
+                        format_percent(efficiency->parallel));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string format_summary(const Profile& profile) {
+  std::string text =
+      fmt::format("mdperf: {} ran for {}", printable(profile.code), duration(profile.seconds));
+  if (profile.messaging) {
+    const auto& ranks = profile.messaging->ranks;
+    double in_mpi = 0;
+    for (const RankTimes& rank : ranks) in_mpi += rank.mpi_seconds;
+    text +=
+        fmt::format(" on {} and {}, {} of it in MPI", format_count(std::ssize(ranks), "rank"),
+                    format_count(profile.layout.nodes.value_or(1), "node"),
+                    format_percent(in_mpi / static_cast<double>(ranks.size()) / profile.seconds));
+  }
+  text += "\n";
+  if (profile.messaging) text += format_messaging(*profile.messaging, profile.seconds);
+  if (const auto& files = profile.files; files && files->reads + files->writes > 0) {
+    text += fmt::format("  Files: {} read and {} written, in {} a rank\n", size(files->bytes_read),
+                        size(files->bytes_written), duration(files->seconds.mean));
+  }
+  return text;
+}
+
+}  // namespace mdperf
