@@ -111,11 +111,16 @@ void start_recording() {
   recorder.started = detail::now_ns();
 }
 
-Profile stop_recording() {
+void detail::stop_clock() {
   if (recorder.open != &recorder.root) throw std::logic_error("stop_recording inside a region");
   if (!recorder.started) throw std::logic_error("stop_recording without start_recording");
+  if (recorder.root.inclusive_ns > 0) return;
   recorder.root.inclusive_ns = std::max<std::int64_t>(1, detail::now_ns() - *recorder.started);
   recording_range().pop();
+}
+
+Profile stop_recording() {
+  detail::stop_clock();
   recorder.started.reset();
   return {.layout = {.ranks = 1},
           .seconds = to_seconds(recorder.root.inclusive_ns),

@@ -8,7 +8,7 @@
 #include <ctime>
 
 #include "core/files.hpp"
-#include "instrumentation/recorder.hpp"
+#include "instrumentation/recording.hpp"
 #include "miniapp/app/metering.hpp"
 #include "miniapp/app/progress.hpp"
 #include "miniapp/app/resources.hpp"
