@@ -42,9 +42,9 @@ void read_table(Lines lines, MessageTest& test, Findings& found) {
     const auto bytes = numbers.count(0);
     if (time_column == heading.size() || !bytes) continue;
     if (contains(line, "out-of-mem") || contains(line, "time-out") || contains(line, "overflow")) {
-      found.remarks.push_back(fmt::format("{} ran out of {} for the largest messages",
+      found.remarks.push_back(fmt::format("{} skipped the largest messages for lack of {}",
                                           test.credit.tool,
-                                          contains(line, "time-out") ? "time" : "room"));
+                                          contains(line, "time-out") ? "time" : "memory"));
     } else if (cells.size() == heading.size() && numbers.size() == heading.size()) {
       test.add(static_cast<double>(*bytes), numbers.real(time_column, 0, 1e12).value_or(0) / 1e6);
     }

@@ -18,6 +18,15 @@ constexpr std::size_t most_lines = 200'000;
 constexpr std::size_t longest_line = 400;
 constexpr std::size_t largest_json = std::size_t{1} << 20U;
 
+/// Output copied from a web page or a mail has no-break spaces.
+std::string with_plain_spaces(std::string_view line) {
+  std::string text(line);
+  for (auto at = text.find("\u00a0"); at != std::string::npos; at = text.find("\u00a0", at)) {
+    text.replace(at, 2, " ");
+  }
+  return text;
+}
+
 /// Without what `srun --label` and `mpirun --tag-output` put in front.
 std::string_view without_rank(std::string_view line) {
   if (line.starts_with('[') && contains(line, "<stdout>:")) return after(line, "<stdout>:");
@@ -39,7 +48,8 @@ std::vector<std::string> lines_of(LineReader& reader) {
       throw InputError(fmt::format("has over {}; cut out the benchmarks' output",
                                    format_count(most_lines, "line")));
     }
-    const std::string_view line = trim(without_rank(reader.line()).substr(0, longest_line));
+    const std::string text = with_plain_spaces(reader.line().substr(0, longest_line));
+    const std::string_view line = without_rank(trim(text));
     if (!line.empty() && (reader.is_complete() || ends_in_decimals(line))) lines.emplace_back(line);
   }
   return lines;

@@ -88,10 +88,10 @@ Profile to_run(const Values& row) {
 }  // namespace
 
 bool is_mdbenchmark_header(std::string_view line) {
-  const Cells header = header_with(line, "host");
+  const Cells header = header_with(line, "nodes");
   if (header.empty() || has_word(line, "atoms")) return false;
   const Places places = find_columns(columns(), header);
-  return places[module] && places[nodes] && places[rate] && places[host];
+  return places[module] && places[nodes] && places[rate] && (places[gpu] || places[host]);
 }
 
 std::vector<Profile> read_mdbenchmark(LineReader& lines) {
