@@ -110,7 +110,7 @@ class Totals {
     } else if (direction) {
       if (is_first("time", row.name)) add_copies(*direction, row, &DeviceCopies::seconds);
     } else if (summary.kind == kernels || summary.kind == operations) {
-      if (is_first("kernel", "")) add_kernel(row);
+      add_kernel(row);
     } else {
       add_host_row(summary.kind, row);
     }
@@ -161,6 +161,10 @@ class Totals {
   }
 
   void add_kernel(const Row& row) {
+    if (!is_first("kernel", "")) {
+      repeats_kernels_ = true;
+      return;
+    }
     DeviceKernel& kernel = kernels_[row.name];
     kernel.launches = std::min(kernel.launches + row.count, most_calls);
     kernel.seconds = kernel.seconds.value_or(0) + row.total;
@@ -175,7 +179,7 @@ class Totals {
 
   void add_host_row(Summary::Of kind, const Row& row) {
     // Newer versions put a range's domain before its name.
-    const std::string_view name = row.name.substr(row.name.rfind(':') + 1);
+    const std::string_view name = row.name.substr(row.name.find(':') + 1);
     if (name.starts_with("MPI_") && is_first("mpi", "") && mpi_.size() < 1000) {
       mpi_.push_back({.name = printable(name.substr(0, 60)),
                       .count = row.count,
@@ -192,6 +196,8 @@ class Totals {
     run.warnings.emplace_back(
         "summaries have no timeline: times are summed over GPUs and processes, and the run's time "
         "is that of its kernels and copies");
+    if (repeats_kernels_)
+      run.warnings.emplace_back("several summaries list the kernels, and only the first is read");
     if (steps_ > 0) {
       run.steps = steps_;
       run.warnings.push_back(
@@ -217,7 +223,15 @@ class Totals {
   std::int64_t steps_ = 0;
   double waiting_ = 0;
   double launching_ = 0;
+  bool repeats_kernels_ = false;
 };
+
+/// That of a report which is not read, such as a trace.
+bool is_other_header(const LineReader& lines, const Summary& summary) {
+  const Cells cells = split_cells(lines.line(), summary.separator);
+  const auto is_word = [](const std::string& cell) { return !read_number(cell, '.'); };
+  return cells.size() > 1 && !cells[1].empty() && std::ranges::all_of(cells, is_word);
+}
 
 /// False if the line is no row of the summary.
 bool read_row(const LineReader& lines, Summary summary, Totals& totals) {
@@ -260,7 +274,7 @@ std::vector<Profile> read_stats(LineReader& lines) {
       summary = lines.is_complete() ? summary_under(line) : std::nullopt;
       is_csv = is_csv || summary;
       totals.start_summary();
-    } else if (line.starts_with("Processing [") || line.starts_with("** ")) {
+    } else if (line.starts_with("Processing [") || (summary && is_other_header(lines, *summary))) {
       summary.reset();
     } else if (summary && !read_row(lines, *summary, totals)) {
       is_cut = !lines.is_complete();

@@ -1,1 +1,2 @@
-mdperf_test(nsight SOURCES ncu_test.cpp LIBRARIES mdperf::importers mdperf::launch)
+mdperf_test(nsight SOURCES ncu_test.cpp nsys_test.cpp
+            LIBRARIES mdperf::importers mdperf::launch SQLite::SQLite3)

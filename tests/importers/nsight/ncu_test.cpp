@@ -161,13 +161,12 @@ TEST(Ncu, ASummaryCountsItsAveragesOnceForEachInvocation) {
 }
 
 TEST(Ncu, RatesPerCycleBecomeCountsInOlderUnits) {
-  const Profile run = run_in(
-      "ID,Kernel "
-      "Name,sm__cycles_elapsed.avg.per_second,gpu__time_duration.sum,lts__t_bytes.sum.per_second,"
-      "sm__sass_thread_inst_executed_op_ffma_pred_on.sum.peak_sustained\n"
-      ",,cycle/nsecond,msecond,Tbyte/second,inst/cycle\n0,k,1.41,2,1.5,\"6,912\"\n");
-  EXPECT_THAT(first_counters(run).l2_bytes, Optional(about(3e9)));
-  EXPECT_THAT(run.device->peaks.fp32, Optional(about(19.5e12, 1e-3)));  // An A100's data sheet.
+  const Profile run = read_run(fixture("nsight/raw_page.csv"));
+  EXPECT_THAT(first_counters(run).fp32_flops, Optional(about(4000 * 1.41e9 * 200e-6)));
+  EXPECT_THAT(first_counters(run).dram_bytes, Optional(about(10e6)));
+  EXPECT_THAT(run.device->peaks.fp32, Optional(about(2 * 6912 * 1.41e9)));
+  EXPECT_THAT(run.device->peaks.dram_bandwidth, Optional(about(1536e9)));
+  EXPECT_EQ(run.code, "gromacs");
 }
 
 TEST(Ncu, OutputWithoutCsvGetsTheRemedy) {
