@@ -43,6 +43,16 @@ void print_first_warnings(std::vector<std::string> warnings) {
   print_warnings(warnings);
 }
 
+void write_outputs(const Arguments& arguments, const std::vector<Profile>& runs,
+                   const Comparison& comparison) {
+  if (arguments.csv) write_file(*arguments.csv, comparison_csv(comparison));
+  if (arguments.extrap) {
+    const Series series = series_of(runs, comparison);
+    print_first_warnings(series.warnings);
+    write_file(*arguments.extrap, extrap_text(comparison, series));
+  }
+}
+
 void run_compare(const Arguments& arguments) {
   const Inputs& inputs = arguments.inputs;
   std::optional<std::size_t> baseline;
@@ -57,17 +67,13 @@ void run_compare(const Arguments& arguments) {
   for (const Failure& failure : loaded.failures) failures.push_back({failure.file, failure.reason});
 
   const Comparison comparison = compare(loaded.runs, std::move(failures), machine, baseline);
+  // The files come first, since a pager that is closed early ends this process.
+  if (!comparison.runs.empty()) write_outputs(arguments, loaded.runs, comparison);
   fmt::print("{}", inputs.json ? comparison_json(comparison) : comparison_text(comparison));
   print_first_warnings(comparison.warnings);
   if (comparison.runs.empty()) {
     throw InputError(fmt::format("none of the {} can be used",
                                  format_count(std::ssize(comparison.failures), "file")));
-  }
-  if (arguments.csv) write_file(*arguments.csv, comparison_csv(comparison));
-  if (arguments.extrap) {
-    const Series series = series_of(loaded.runs, comparison);
-    print_first_warnings(series.warnings);
-    write_file(*arguments.extrap, extrap_text(comparison, series));
   }
 }
 

@@ -197,7 +197,14 @@ void add_portability(const std::vector<Profile>& profiles, Comparison& compariso
     if (const Platforms shared = contested(platforms); shared.size() > 1) {
       add(portability_over(shared, of_best), false);
     }
-    add(portability_over(platforms, of_roofline), true);
+    Platforms roofed = platforms;
+    std::erase_if(roofed, [&](const auto& platform) {
+      const Field& field = platform.second;
+      return std::ranges::none_of(
+          field, [&](auto& run) { return of_roofline(run.second, field).has_value(); });
+    });
+    if (roofed.size() > 1 || platforms.size() == 1)
+      add(portability_over(roofed, of_roofline), true);
   }
   if (std::ranges::any_of(comparison.portability, &Portability::is_architectural)) {
     comparison.notes.emplace_back(

@@ -37,7 +37,7 @@ Settings settings_of(const Profile& run) {
   };
   // Only GROMACS trades its cut-off against its PME grid as it runs.
   const auto balance =
-      run.code == gromacs_code && run.conditions.tuning_timed == true ? tuned : choice;
+      run.code == gromacs_code && run.conditions.tuning_timed == true ? incidental : choice;
   const auto grid = workload.pme ? std::optional(workload.pme->grid) : std::nullopt;
   return {{"code", run.code},
           {"version", run.build.version},
@@ -66,7 +66,7 @@ Settings settings_of(const Profile& run) {
           {"PME order", text_of(grid ? std::optional(workload.pme->order) : std::nullopt)},
           {"steps between searches", text_of(workload.list_interval)},
           {"tuning timed", text_of(run.conditions.tuning_timed)},
-          {"cores shared", text_of(run.conditions.shared_cores)}};
+          {"cores shared", text_of(run.conditions.shared_cores), incidental}};
 }
 
 std::vector<SettingChange> changes_between(const Settings& from, const Settings& to,
@@ -84,7 +84,7 @@ std::vector<SettingChange> changes_between(const Settings& from, const Settings&
 std::string repeat_key(const Settings& settings) {
   std::string key;
   for (const Setting& setting : settings) {
-    if (setting.kind != Setting::Kind::tuned) key += setting.value.value_or("");
+    if (setting.kind != Setting::Kind::incidental) key += setting.value.value_or("");
     key += '\n';
   }
   return key;

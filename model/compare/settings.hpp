@@ -7,8 +7,8 @@
 namespace mdperf {
 
 struct Setting {
-  /// `size` follows from the resources; `tuned` is what the engine may choose anew in a repeat.
-  enum class Kind { choice, size, tuned };
+  /// `size` follows from the resources; an `incidental` one may come out otherwise in a repeat.
+  enum class Kind { choice, size, incidental };
 
   const char* name = "";
   std::optional<std::string> value;

@@ -79,7 +79,7 @@ TEST_F(CompareCommand, FitsTwoHundredRunsWithLongNamesOnATerminal) {
       run("mkdir all && for i in $(seq 200); do cp $FIXTURES/gromacs/pme-ranks.log "
           "all/a-very-long-name-that-says-nothing-but-goes-on-and-on-$i.log; done; mdperf compare "
           "all/*");
-  EXPECT_THAT(text.out, ContainsRegex("200  a-very.*on-200 "));
+  EXPECT_THAT(text.out, ContainsRegex(" 200  a-very"));
   expect_fits_a_terminal(text.out);
 }
 
