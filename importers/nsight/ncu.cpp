@@ -211,11 +211,20 @@ std::vector<Profile> read_ncu(LineReader& lines) {
   Totals totals;
   Messages messages;
   NcuPages pages([&](const ProfiledLaunch& launch) { totals.add(launch); });
+  bool is_cut = false;
   for (bool more = true; more; more = lines.advance()) {
-    if (!pages.read(lines)) messages.read(lines.line());
+    if (pages.read(lines)) {
+      is_cut = !lines.is_complete() && !lines.line().ends_with('"');
+    } else {
+      messages.read(lines.line());
+    }
   }
   pages.finish_launch();
-  return {totals.profile(messages)};
+  Profile run = totals.profile(messages);
+  if (is_cut)
+    run.warnings.emplace_back(
+        "the last row has no line end, so its last value may be cut short and is left out");
+  return {run};
 }
 
 }  // namespace mdperf::importers::nsight

@@ -25,13 +25,12 @@ bool is_whole(std::string_view name, std::string_view unit) {
 }  // namespace
 
 bool is_ncu_header(std::string_view line) {
-  const std::string_view start = line.substr(0, 400);
-  if (!contains(start, " Name") && !contains(start, " name") && !contains(start, " NAME"))
+  if (!contains(line, " Name") && !contains(line, " name") && !contains(line, " NAME"))
     return false;
   const std::string text = lower_case(line);
   return (contains(text, "kernel name") || contains(text, "function name")) &&
          (contains(text, "metric unit") || contains(text, "__")) &&
-         split_cells(start, separator_of(start)).size() >= 3;
+         split_cells(line, separator_of(line)).size() >= 3;
 }
 
 void NcuPages::read_header(const LineReader& lines) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
 #include <map>
 #include <utility>
 
@@ -16,6 +15,7 @@
 #include "importers/nsight/calls.hpp"
 #include "importers/nsight/kernels.hpp"
 #include "importers/nsight/quantities.hpp"
+#include "importers/nsight/summary_columns.hpp"
 
 namespace mdperf::importers::nsight {
 namespace {
@@ -23,60 +23,6 @@ namespace {
 constexpr std::string_view command =
     "nsys stats --format csv --report "
     "cuda_gpu_kern_sum,cuda_gpu_mem_time_sum,cuda_gpu_mem_size_sum REPORT.nsys-rep";
-
-/// A summary is known by its columns, since a file of one has no title, and titles have changed.
-struct Summary {
-  enum class Of { kernels, operations, sizes, ranges, calls, mpi_calls };
-  Of kind = Of::kernels;
-  char separator = ',';
-  std::size_t width = 0;
-  std::size_t name = 0;
-  std::size_t count = 0;
-  std::size_t total = 0;
-  double scale = 0;  ///< Of `total`, to seconds or bytes.
-  std::optional<std::size_t> category;
-};
-
-bool is_header(std::string_view line) {
-  const std::string_view start = line.substr(line.starts_with('"') ? 1 : 0, 5);
-  if (start.empty() || (start[0] != 'T' && start[0] != 't')) return false;
-  const std::string text = lower_case(line.substr(0, 300));
-  if (!contains(text, "total") || !(contains(text, "avg") || contains(text, "average")))
-    return false;
-  return contains(text, "instances") || contains(text, "num calls") || contains(text, "operation");
-}
-
-std::optional<Summary> summary_under(std::string_view line) {
-  using enum Summary::Of;
-  const char separator = separator_of(line);
-  const Cells header = split_cells(line, separator);
-  const auto column =
-      [&](std::initializer_list<std::string_view> names) -> std::optional<std::size_t> {
-    const auto found = std::ranges::find_if(header, [&](const std::string& heading) {
-      return std::ranges::count(names, lower_case(split_heading(heading).name)) > 0;
-    });
-    return found == header.end() ? std::nullopt
-                                 : std::optional<std::size_t>(found - header.begin());
-  };
-  const auto time = column({"total time"});
-  const auto total = first_of(time, column({"total"}));
-  const auto count = column({"instances", "count", "operations", "num calls"});
-  const auto name = column({"name", "operation", "range"});
-  if (!total || !count || !name) return std::nullopt;
-  // Headings had no units until 2021, when sizes were in KiB.
-  const std::string_view unit = split_heading(header[*total]).unit;
-  const auto scale = scale_of(!unit.empty() ? unit : time ? "ns" : "KiB");
-  if (!scale) return std::nullopt;
-
-  Summary summary{kernels, separator, header.size(), *name,
-                  *count,  *total,    *scale,        column({"category"})};
-  if (column({"operation"})) summary.kind = time ? operations : sizes;
-  if (column({"range"})) summary.kind = ranges;
-  if (column({"num calls"})) summary.kind = calls;
-  if (column({"source"})) summary.kind = mpi_calls;
-  if (!time && summary.kind != sizes) return std::nullopt;
-  return summary;
-}
 
 /// Of "[CUDA memcpy HtoD]" or "[CUDA memcpy Host-to-Device]". Empty for a kernel.
 std::optional<Direction> direction_in(std::string_view operation) {
@@ -226,13 +172,6 @@ class Totals {
   bool repeats_kernels_ = false;
 };
 
-/// That of a report which is not read, such as a trace.
-bool is_other_header(const LineReader& lines, const Summary& summary) {
-  const Cells cells = split_cells(lines.line(), summary.separator);
-  const auto is_word = [](const std::string& cell) { return !read_number(cell, '.'); };
-  return cells.size() > 1 && !cells[1].empty() && std::ranges::all_of(cells, is_word);
-}
-
 /// False if the line is no row of the summary.
 bool read_row(const LineReader& lines, Summary summary, Totals& totals) {
   Cells cells = intact_cells(lines, summary.separator);
@@ -240,10 +179,13 @@ bool read_row(const LineReader& lines, Summary summary, Totals& totals) {
   if (!lines.is_complete() && lines.line().ends_with(']'))
     cells = split_cells(lines.untrimmed(), summary.separator);
   if (cells.size() < summary.width) return false;
-  // nsys groups no digits in CSV, and a spreadsheet that saves semicolons has decimal commas.
-  const char mark = summary.separator == ';' ? ',' : '.';
-  const auto count = read_number(cells[summary.count], mark);
-  const auto total = read_number(cells[summary.total], mark);
+  // nsys groups no digits, so "1,250" is thousands only where a value can have no fraction.
+  const auto number = [&](std::size_t column, bool is_whole) {
+    return read_number(cells[column], contains(cells[column], ",") == is_whole ? '.' : ',');
+  };
+  const auto count = number(summary.count, true);
+  const auto total =
+      number(summary.total, summary.scale == (summary.kind == Summary::Of::sizes ? 1 : 1e-9));
   if (!count || !total || cells[summary.name].empty()) return false;
   if (*count > 1e12 || *count != std::floor(*count) || *total * summary.scale > 1e18) {
     fail_at(lines.number(), "has a count or a total that no run could have");
@@ -259,7 +201,7 @@ bool read_row(const LineReader& lines, Summary summary, Totals& totals) {
 
 bool is_stats_signature(std::string_view line) {
   if (line.starts_with("Processing [")) return contains(line, ".sqlite] with [");
-  return is_header(line) &&
+  return is_summary_header(line) &&
          (summary_under(line) || (line.starts_with("Time") && contains(line, "  Total Time")));
 }
 
@@ -270,11 +212,11 @@ std::vector<Profile> read_stats(LineReader& lines) {
   bool is_cut = false;
   for (bool more = true; more; more = lines.advance()) {
     const std::string_view line = lines.line();
-    if (is_header(line)) {
+    if (is_summary_header(line)) {
       summary = lines.is_complete() ? summary_under(line) : std::nullopt;
       is_csv = is_csv || summary;
       totals.start_summary();
-    } else if (line.starts_with("Processing [") || (summary && is_other_header(lines, *summary))) {
+    } else if (line.starts_with("Processing [") || (summary && is_other_header(line, *summary))) {
       summary.reset();
     } else if (summary && !read_row(lines, *summary, totals)) {
       is_cut = !lines.is_complete();

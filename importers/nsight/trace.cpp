@@ -112,9 +112,10 @@ std::string joined(const std::vector<std::string>& selections, Order order, std:
 
 Trace::Trace(const std::filesystem::path& path)
     : database_(path),
-      add_launch_(appender(
-          database_, "launches",
-          "(process, correlation, launcher, PRIMARY KEY (process, correlation)) WITHOUT ROWID")),
+      add_launch_(appender(database_, "launches",
+                           // Without these types, SQLite would not search by the key.
+                           "(process INTEGER, correlation INTEGER, launcher, PRIMARY KEY (process, "
+                           "correlation)) WITHOUT ROWID")),
       add_wait_(appender(database_, "waits", "(process, start, end)")) {
   if (database_.has("StringIds", {"id", "value"})) {
     find_string_ = database_.query("SELECT substr(value, 1, 2000) FROM StringIds WHERE id = ?");

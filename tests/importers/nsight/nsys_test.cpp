@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ctime>
 
 #include "core/files.hpp"
 #include "tests/importers/logs.hpp"
@@ -203,6 +204,24 @@ TEST(NsysExport, EndlessNamesAreFoldedAndAbsurdRowsSkipped) {
   EXPECT_THAT(run.warnings, Contains(HasSubstr("over 4,000 different ranges")));
 }
 
+// With a search of all launches for each kernel, this would take minutes.
+TEST(NsysExport, FiftyThousandLaunchesFindTheirRangeInSeconds) {
+  TraceBuilder trace;
+  trace.range("run", 0, 600'000);
+  trace.call("cudaLaunchKernel", 0, 1);
+  trace.kernel("k", 1, 3);
+  trace.run(
+      "CREATE TEMP TABLE n AS WITH RECURSIVE m(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM m WHERE "
+      "i < 49999) SELECT i FROM m;"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME SELECT start + 1e4 * i, end + 1e4 * i, globalTid, 1 "
+      "+ i, nameId FROM CUPTI_ACTIVITY_KIND_RUNTIME, n;"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL SELECT start + 1e4 * i, end + 1e4 * i, 0, 1 + i, "
+      "globalPid, demangledName FROM CUPTI_ACTIVITY_KIND_KERNEL, n");
+  const std::clock_t start = std::clock();
+  EXPECT_THAT(region(trace.read(), "run", Resource::gpu).seconds.mean, microseconds(100'000));
+  EXPECT_LT(std::clock() - start, 20 * CLOCKS_PER_SEC);
+}
+
 TEST(NsysExport, EmptyForeignAndCutFilesAreErrors) {
   TraceBuilder trace;
   EXPECT_THAT(message_of<InputError>([&] { return trace.read(); }),
@@ -236,10 +255,13 @@ TEST(NsysStats, OldColumnsAndOtherUnitsAreRead) {
       "Memory memcpy HtoD]\n"
       "Total,Operations,Average,Minimum,Maximum,Operation\n8.000,2,4.000,4.000,4.000,[CUDA Unified "
       "Memory memcpy HtoD]\n"
+      "Total (MB);Count;Avg (MB);Operation\n12.500;1.000;0.012;[CUDA memset]\n"
       "Time (%);Total Time (ms);Instances;Avg (ms);Name\n100,0;1,250;5;0,25;computeNonbonded\n");
   EXPECT_THAT(run.seconds, microseconds(1254));
   EXPECT_EQ(copies(run, Direction::host_to_device).bytes, 8192);
   EXPECT_EQ(copies(run, Direction::host_to_device).count, 2);
+  EXPECT_EQ(copies(run, Direction::fill).bytes, 12.5e6);
+  EXPECT_EQ(copies(run, Direction::fill).count, 1000);
 }
 
 TEST(NsysStats, RowsOfAnotherReportAreNotTakenForKernels) {
