@@ -56,14 +56,17 @@ struct Merger {
 
   template <class Item>
   void merge(std::vector<Item>& first, const std::vector<Item>& second) const {
-    std::map<decltype(identity(second.front())), const Item*> unmerged;
+    std::multimap<decltype(identity(second.front())), const Item*> unmerged;
     for (const Item& item : second) unmerged.emplace(identity(item), &item);
     for (Item& item : first) {
       const auto other = unmerged.extract(identity(std::as_const(item)));
       merge(item, other ? *other.mapped() : never_run(item));
     }
     for (const Item& item : second) {
-      if (unmerged.contains(identity(item))) merge(first.emplace_back(never_run(item)), item);
+      const auto [begin, end] = unmerged.equal_range(identity(item));
+      if (std::any_of(begin, end, [&](const auto& entry) { return entry.second == &item; })) {
+        merge(first.emplace_back(never_run(item)), item);
+      }
     }
   }
 };

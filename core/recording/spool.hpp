@@ -28,12 +28,12 @@ inline std::optional<long> launcher_rank() {
   return std::strtol(task, nullptr, 10);
 }
 
-/// What the ranks of one launch share. It can be empty: MPICH's launcher does not name its jobs.
+/// What the ranks of one launch share; empty outside one. Not every launcher names its jobs.
 inline std::string launcher_job() {
   for (const char* name : {"PMIX_NAMESPACE", "PALS_APID"}) {
     if (const char* value = std::getenv(name)) return value;
   }
-  return "";
+  return launcher_rank() ? "unnamed" : "";
 }
 
 }  // namespace mdperf::spool

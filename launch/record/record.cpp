@@ -105,7 +105,7 @@ Profile wall_time_only(const CommandLine& command, double seconds) {
                        "not share the profile's folder."}};
 }
 
-Profile profile_with_caveats(Collected& collected, const RecordRequest& request) {
+Profile profile_with_caveats(Collected& collected, const RecordRequest& request, double seconds) {
   Profile profile = profile_of(collected.ranks);
   const RankRecord& first = collected.ranks[0];
   if (!profile.messaging) {
@@ -117,6 +117,12 @@ Profile profile_with_caveats(Collected& collected, const RecordRequest& request)
     profile.counters.reset();
     profile.energy.reset();
     profile.warnings.emplace_back("The times and the I/O are those of the first rank alone.");
+  }
+  if (first.ranks == 0 && seconds > 1 && profile.seconds < seconds / 2) {
+    profile.warnings.push_back(fmt::format(
+        "The profile is of {}, which took only {} of the command's time. A statically linked "
+        "program would not have been seen.",
+        first.program, format_percent(profile.seconds / seconds)));
   }
   if (collected.other_jobs > 0) {
     profile.warnings.push_back(fmt::format("The command ran {} MPI jobs, and this is the longest.",
@@ -150,9 +156,9 @@ void report(const RecordRequest& request, Collected collected, Clock::time_point
                : "every rank must load the library, and write to the profile's folder");
     return;
   }
-  Profile& profile =
-      result.profile.emplace(collected.ranks.empty() ? wall_time_only(request.command, seconds)
-                                                     : profile_with_caveats(collected, request));
+  Profile& profile = result.profile.emplace(
+      collected.ranks.empty() ? wall_time_only(request.command, seconds)
+                              : profile_with_caveats(collected, request, seconds));
   profile.provenance = {
       .command = as_typed(request.command),
       .started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(Clock::to_time_t(started))),

@@ -14,7 +14,7 @@ namespace {
 std::string duration(double seconds) { return format_quantity(seconds, Dimension::time); }
 
 std::string size(std::int64_t bytes) {
-  return format_quantity(static_cast<double>(bytes), Dimension::size);
+  return bytes > 0 ? format_quantity(static_cast<double>(bytes), Dimension::size) : "0 B";
 }
 
 std::string format_messaging(const Messaging& messaging, double seconds) {

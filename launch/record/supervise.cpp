@@ -20,6 +20,8 @@
 namespace mdperf {
 namespace {
 
+constexpr auto passed_signals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+
 sigset_t set_of(std::initializer_list<int> signals) {
   sigset_t set;
   sigemptyset(&set);
@@ -57,6 +59,7 @@ class Witness {
       const sigset_t none = set_of({});
       const rlimit no_core{};
       ::setrlimit(RLIMIT_CORE, &no_core);
+      for (const int signal : passed_signals) std::signal(signal, SIG_DFL);
       ::sigprocmask(SIG_SETMASK, &none, nullptr);
       ::dup2(output, STDIN_FILENO);
       ::execlp("cat", "cat", nullptr);
@@ -104,7 +107,8 @@ void pass_on(int signal, pid_t child, Witness& witness) {
 }  // namespace
 
 Ending supervise(const CommandLine& command, const Variables& variables) {
-  const sigset_t awaited = set_of({SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2});
+  sigset_t awaited = set_of(passed_signals);
+  sigaddset(&awaited, SIGCHLD);
   sigset_t original;
   std::signal(SIGCHLD, SIG_DFL);
   ::sigprocmask(SIG_BLOCK, &awaited, &original);
