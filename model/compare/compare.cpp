@@ -127,7 +127,7 @@ class Comparer {
     const std::string& code = profiles_[runs.front()].code;
     const bool has_one_code =
         std::ranges::all_of(runs, [&](auto run) { return profiles_[run].code == code; });
-    const std::string name = first.name.value_or(has_one_code ? code : "several codes");
+    std::string name = first.name.value_or(has_one_code ? code : "several codes");
     if (!first.atoms) return name;
     return fmt::format("{}, {}{}", name,
                        first.atoms != last ? format_count(*first.atoms) + " to " : "",

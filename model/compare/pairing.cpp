@@ -36,6 +36,19 @@ bool times_a_part(const Profile& run) {
   return source == Source::ncu || source == Source::nsys_stats || source == Source::power_log;
 }
 
+/// All that can be asked of runs that do not say what they simulated.
+bool may_be_one_program(const Profile& one, const Profile& other) {
+  const auto has_kernels = [](const Profile& run) {
+    return run.device && !run.device->kernels.empty();
+  };
+  if (!has_kernels(one) || !has_kernels(other)) return one.code == other.code;
+  const auto has_longest_of = [](const Profile& run, const Profile& of) {
+    return std::ranges::count(run.device->kernels, of.device->kernels.front().name,
+                              &DeviceKernel::name) > 0;
+  };
+  return one.code == other.code && (has_longest_of(one, other) || has_longest_of(other, one));
+}
+
 }  // namespace
 
 bool same_kind(const Workload& one, const Workload& other) {
@@ -48,7 +61,7 @@ bool same_kind(const Workload& one, const Workload& other) {
 
 bool same_problem(const Profile& one, const Profile& other) {
   return one.workload.atoms == other.workload.atoms && same_kind(one.workload, other.workload) &&
-         (one.workload.atoms || one.code == other.code) && speed_ratio(one, other);
+         (one.workload.atoms || may_be_one_program(one, other)) && speed_ratio(one, other);
 }
 
 std::optional<std::string> stated_machine(const Profile& run) {

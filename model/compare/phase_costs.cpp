@@ -30,16 +30,19 @@ std::vector<Cost> busy_on(Resource resource, const Explanation& run) {
   return largest_first(totals);
 }
 
-/// The PME ranks' time, if the particle ranks clearly have to wait for them.
-std::optional<double> critical_pme_path(const Explanation& run, const Profile& profile) {
+/// The PME ranks' time, if it clearly outlasts the force work beside it. Sending to them is no
+/// part of that work, since it blocks until they are ready.
+std::optional<double> critical_pme_path(const Explanation& run) {
   StepTimes times;
   for (const PhaseResult& phase : run.phases) {
     const bool is_cpu = phase.resource == Resource::pp || phase.resource == Resource::pme;
-    if (!is_cpu || phase.phase == Phase::wait) continue;
+    const bool sends = phase.resource == Resource::pp && phase.phase == Phase::pme_comm;
+    if (!is_cpu || sends || phase.phase == Phase::wait) continue;
     times[{phase.phase, phase.resource, phase.bound}] = phase.busy_seconds;
   }
-  const double particles = particle_path(times) + profile.imbalance_loss.value_or(0) * run.seconds;
-  return pme_path(times) > 1.05 * particles ? std::optional(pme_path(times)) : std::nullopt;
+
+  return pme_path(times) > 1.05 * particle_path(times) ? std::optional(pme_path(times))
+                                                       : std::nullopt;
 }
 
 }  // namespace
@@ -54,7 +57,7 @@ std::vector<Cost> costs_of(const Explanation& run) {
 
 std::optional<Cost> limit_of(const Explanation& run, const Profile& profile) {
   if (!uses_gpus(profile)) {
-    if (const auto pme = critical_pme_path(run, profile)) return Cost{"PME ranks", *pme};
+    if (const auto pme = critical_pme_path(run)) return Cost{"PME ranks", *pme};
   }
   const std::vector<Cost> host = busy_on(Resource::pp, run);
   const std::vector<Cost> device = busy_on(Resource::gpu, run);

@@ -131,6 +131,30 @@ TEST(Compare, KeepsOnlyTheBlocksOfALogThatRepeatItsLast) {
   EXPECT_THAT(result.warnings, Contains(HasSubstr("1 timed block unlike its last")));
 }
 
+TEST(Compare, PmeRanksAreTheLimitOnceTheyOutlastTheForces) {
+  const auto limit_with = [](double pme_ms) {
+    Profile run = run_on(1, 10, 6);
+    run.layout.pme_ranks = 2;
+    run.regions.push_back({.name = "FFT",
+                           .phase = Phase::pme_fft,
+                           .resource = Resource::pme,
+                           .seconds = {.mean = pme_ms}});
+    return compared({run}).runs[0].limit.value().name;
+  };
+  EXPECT_EQ(limit_with(5), "nonbonded");
+  EXPECT_EQ(limit_with(9), "PME ranks");
+}
+
+TEST(Compare, ProgramsWithDifferentKernelsHaveNoSpeedUp) {
+  const auto launching = [](const std::string& kernel) {
+    return Profile{.code = "unknown",
+                   .seconds = 1,
+                   .device = Device{.kernels = {{.name = kernel, .launches = 1}}}};
+  };
+  EXPECT_TRUE(compared({launching("gemm"), launching("gemm")}).runs[1].speedup);
+  EXPECT_FALSE(compared({launching("gemm"), launching("sobel")}).runs[1].speedup);
+}
+
 TEST(Compare, EnergyIsPerSimulatedNanosecond) {
   const Profile metered =
       with(run_on(1, 10), [](Profile& run) { run.energy = Energy{.joules = 3000}; });
