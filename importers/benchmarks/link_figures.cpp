@@ -56,6 +56,7 @@ struct Repeats {
     if (sizes.empty() || sizes.rbegin()->first < large_message) return std::nullopt;
     const auto& [bytes, size] = *sizes.rbegin();
     std::vector<double> rates;
+    rates.reserve(size.seconds.size());
     for (const double seconds : size.seconds) rates.push_back(bytes / seconds);
     return measured(median(rates), rates, size.credits, ", at " + size_text(bytes));
   }
