@@ -193,7 +193,7 @@ std::optional<fs::path> sobel_sample(const std::string& name) {
     for (const auto& entry : fs::directory_iterator(home.parent_path(), absent))
       roots.push_back(entry);
     for (const fs::path& root : roots) {
-      const fs::path sample = root / "extras/samples/instructionMix" / (name + ".ncu-rep");
+      fs::path sample = root / "extras/samples/instructionMix" / (name + ".ncu-rep");
       if (fs::exists(sample, absent)) return sample;
     }
   }
