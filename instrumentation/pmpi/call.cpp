@@ -118,9 +118,9 @@ void Call::attach(MPI_Request request, Pending operation) {
 }
 
 void Call::complete(MPI_Request request, const MPI_Status* status) {
-  auto entry = session.pending.upper_bound({request, enter_});
-  if (entry == session.pending.begin() || (--entry)->first.first != request) return;
-  complete(session.pending.extract(entry).mapped(), status);
+  const auto later = session.pending.upper_bound({request, enter_});
+  if (later == session.pending.begin() || std::prev(later)->first.first != request) return;
+  complete(session.pending.extract(std::prev(later)).mapped(), status);
 }
 
 void Call::complete(const Pending& operation, const MPI_Status* status) {

@@ -1,11 +1,15 @@
 #include "launch/record/environment.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
+
+#include <algorithm>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/recording/spool.hpp"
+#include "core/text.hpp"
 
 namespace mdperf {
 namespace {
@@ -14,6 +18,30 @@ void append(Variables& variables, const char* name, const std::string& item, cha
   const char* const old = std::getenv(name);
   variables[name] =
       old != nullptr && *old != 0 ? fmt::format("{}{}{}", old, separator, item) : item;
+}
+
+std::string variable_or(const std::string& name, const std::string& fallback) {
+  const char* const value = std::getenv(name.c_str());
+  return value != nullptr ? value : fallback;
+}
+
+/// From the environment, the user's file or the site's. Empty if it is not set.
+std::string open_mpi_setting(const std::string& name) {
+  const auto prefix = std::filesystem::path(MDPERF_MPIEXEC).parent_path().parent_path();
+  const std::string files =
+      variable_or("OMPI_MCA_mca_base_param_files",
+                  fmt::format("{0}/.openmpi/mca-params.conf,{1}/etc/{2},/etc/openmpi/{2}",
+                              variable_or("HOME", ""), prefix.string(), "openmpi-mca-params.conf"));
+  std::string value;
+  for (const std::string_view path : split(files, ',')) {
+    std::ifstream file{std::string(path)};
+    for (std::string line; value.empty() && std::getline(file, line);) {
+      const std::size_t equals = line.find('=');
+      if (equals == std::string::npos || trim(line.substr(0, equals)) != name) continue;
+      value = trim(std::string_view(line).substr(equals + 1));
+    }
+  }
+  return variable_or("OMPI_MCA_" + name, value);
 }
 
 }  // namespace
@@ -36,13 +64,25 @@ Variables recording_variables(const std::filesystem::path& folder, bool wants_ti
   return variables;
 }
 
-// A tune file, unlike mca_base_env_list, may be combined with the user's own -x options.
-void export_through_mpirun(const std::filesystem::path& folder, Variables& variables) {
+// Open MPI has two ways, and aborts if they are mixed. A tune file goes with the -x options that
+// most people use, so the list is only for those who already have one.
+void export_through_mpirun(const CommandLine& command, const std::filesystem::path& folder,
+                           Variables& variables) {
+  std::vector<std::string> names;
+  for (const auto& variable : variables) names.push_back(variable.first);
+  if (const std::string list = open_mpi_setting("mca_base_env_list"); !list.empty()) {
+    const std::string chosen = open_mpi_setting("mca_base_env_list_delimiter");
+    names.insert(names.begin(), list);
+    variables["OMPI_MCA_mca_base_env_list"] =
+        fmt::to_string(fmt::join(names, chosen.empty() ? ";" : chosen));
+    return;
+  }
   const std::string path = folder / "open-mpi.conf";
-  if (path.find(',') != std::string::npos) return;
-  std::string options;
-  for (const auto& variable : variables) options += fmt::format("-x {}\n", variable.first);
-  write_file(path, options);
+  const auto sets_list = [](const std::string& word) {
+    return word.find("mca_base_env_list") != std::string::npos;
+  };
+  if (path.find(',') != std::string::npos || std::ranges::any_of(command, sets_list)) return;
+  write_file(path, fmt::format("-x {}\n", fmt::join(names, "\n-x ")));
   append(variables, "OMPI_MCA_mca_base_envar_file_prefix", path, ',');
 }
 

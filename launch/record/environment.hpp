@@ -10,6 +10,7 @@ namespace mdperf {
 Variables recording_variables(const std::filesystem::path& folder, bool wants_timeline);
 
 /// Has Open MPI's mpirun take `variables` to other nodes, as srun and MPICH's mpiexec do unasked.
-void export_through_mpirun(const std::filesystem::path& folder, Variables& variables);
+void export_through_mpirun(const CommandLine& command, const std::filesystem::path& folder,
+                           Variables& variables);
 
 }  // namespace mdperf

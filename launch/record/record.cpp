@@ -118,7 +118,8 @@ Profile profile_with_caveats(Collected& collected, const RecordRequest& request,
     profile.energy.reset();
     profile.warnings.emplace_back("The times and the I/O are those of the first rank alone.");
   }
-  if (first.ranks == 0 && seconds > 1 && profile.seconds < seconds / 2) {
+  const bool is_serial = first.ranks == 0 && first.unrecorded_mpi.empty();
+  if (is_serial && seconds > 1 && profile.seconds < seconds / 2) {
     profile.warnings.push_back(fmt::format(
         "The profile is of {}, which took only {} of the command's time. A statically linked "
         "program would not have been seen.",
@@ -187,7 +188,7 @@ RecordResult record(const RecordRequest& request) {
     require_writable(request.output);
     if (request.timeline) require_writable(*request.timeline);
     spool.emplace(folder);
-    export_through_mpirun(folder, variables);
+    export_through_mpirun(request.command, folder, variables);
   }
   const auto started = Clock::now();
   const auto steady_start = std::chrono::steady_clock::now();

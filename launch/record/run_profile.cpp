@@ -49,7 +49,7 @@ void split_outside(RankRecord& rank, const std::string& name_of_rest) {
 }
 
 /// A sum with a part missing would pass for the whole.
-void add(std::optional<double>& sum, std::optional<double> more) {
+void add_or_drop(std::optional<double>& sum, std::optional<double> more) {
   sum = sum && more ? std::optional(*sum + *more) : std::nullopt;
 }
 
@@ -60,7 +60,7 @@ std::optional<Counters> sum_counters(std::span<const RankRecord> ranks) {
     for (const auto counter :
          {&Counters::cycles, &Counters::instructions, &Counters::cache_references,
           &Counters::cache_misses, &Counters::memory_bytes}) {
-      add((*sum).*counter, (*rank.counters).*counter);
+      add_or_drop((*sum).*counter, (*rank.counters).*counter);
     }
   }
   return sum;
@@ -76,7 +76,7 @@ std::optional<Energy> sum_energy(std::span<const RankRecord> ranks) {
     if (!sum || !energy) return std::nullopt;
     sum->joules += energy->joules;
     for (const auto part : {&Energy::cpu_joules, &Energy::memory_joules, &Energy::gpu_joules}) {
-      add((*sum).*part, (*energy).*part);
+      add_or_drop((*sum).*part, (*energy).*part);
     }
   }
   return sum;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <map>
 
 #include "core/files.hpp"
 #include "core/profile_file.hpp"
@@ -157,6 +158,11 @@ TEST_F(RecordMpi, ASlowRankBeforeAReductionIsImbalance) {
   const MpiCalls& sum = named(profile.regions, "MPI collectives").mpi.at(0);
   EXPECT_GT(sum.wait_seconds.mean, 0.4);
   EXPECT_GT(sum.wait_seconds.mean, 0.7 * sum.seconds.mean);
+  std::map<std::string, double> seconds;
+  const auto phases = run("mdperf explain run.json --json").json()["phases"];
+  for (const auto& phase : phases)
+    seconds[phase["bound"]] += phase["seconds_per_step"].get<double>();
+  EXPECT_GT(seconds["imbalance"], 2 * seconds["communication"]);
 }
 
 TEST_F(RecordMpi, CountsFortranCallsOnceInEachBinding) {
@@ -194,6 +200,15 @@ TEST_F(RecordMpi, GivesOneProfileUnderMpirunAndThroughScriptsAndForks) {
   EXPECT_EQ(outcome.out, ".errors\n.out\nbin\nrun.json\n") << outcome.errors;
   read_profile();
   EXPECT_EQ(totals("Barrier"), (Triple{3, 0, 0}));
+}
+
+TEST_F(RecordMpi, GoesWithTheUsersOwnListOfExportedVariables) {
+  const std::string file = folder.write("site.conf", "mca_base_env_list = OWN\n");
+  for (const std::string& setting : {std::string("env_list=OWN"), "param_files=" + file}) {
+    const auto outcome = run("OWN=1 OMPI_MCA_mca_base_" + setting +
+                             " mdperf record -o run.json -- $MPIRUN -n 1 printenv OWN");
+    EXPECT_EQ(outcome.out, "1\n") << outcome.errors;
+  }
 }
 
 TEST_F(RecordMpi, KeepsTheLongestOfAScriptsJobs) {

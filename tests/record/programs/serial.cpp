@@ -26,7 +26,7 @@ int files() {
   std::fwrite(block.data(), 4, 25, text);
   std::fprintf(text, "%10d", device);
   std::fputc('x', text);
-  std::rewind(text);
+  std::fseek(text, 0, SEEK_SET);
   moved += static_cast<ssize_t>(std::fread(block.data(), 1, 50, text));
   std::fclose(text);
   return moved == 3050 ? 0 : 9;

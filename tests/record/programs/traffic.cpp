@@ -137,7 +137,7 @@ void storage() {
   MPI_File_close(&file);
   MPI_Win window = MPI_WIN_NULL;
   void* base = nullptr;
-  MPI_Win_allocate(400, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &base, &window);
+  MPI_Win_allocate(400, 4, MPI_INFO_NULL, MPI_COMM_WORLD, static_cast<void*>(&base), &window);
   MPI_Win_fence(0, window);
   MPI_Put(&out, 6, MPI_INT, next, 0, 6, MPI_INT, window);
   MPI_Get(&in, 2, MPI_INT, next, 50, 2, MPI_INT, window);
