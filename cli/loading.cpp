@@ -15,6 +15,7 @@
 #include "importers/combine.hpp"
 #include "importers/folder.hpp"
 #include "importers/import.hpp"
+#include "launch/vendor/export.hpp"
 
 namespace mdperf::cli {
 namespace {
@@ -24,7 +25,17 @@ using Runs = std::vector<Profile>;
 
 void append(Runs& runs, Runs more) { std::ranges::move(more, std::back_inserter(runs)); }
 
-Runs import_any(const std::string& file) { return import_runs(file); }
+Runs import_any(const std::string& file) {
+  const std::optional<ExportedReport> exported = export_report(file);
+  return import_runs(exported ? exported->path() : fs::path(file), file);
+}
+
+/// nsys leaves its export beside the report, and the two are one run.
+bool has_export_beside(const fs::path& file) {
+  std::error_code absent;
+  return (file.extension() == ".nsys-rep" || file.extension() == ".qdrep") &&
+         fs::exists(fs::path(file).replace_extension(".sqlite"), absent);
+}
 
 std::string block_list(const Runs& blocks) {
   constexpr std::size_t most_shown = 12;
@@ -102,6 +113,7 @@ class Loader {
     const std::size_t failures_before = loaded_.failures.size();
     Runs runs;
     for (const std::string& file : files) {
+      if (has_export_beside(file)) continue;
       attempt(file, [&] {
         try {
           append(runs, read_file(file));

@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<std::string> targets;
   std::vector<std::string> settings;
   List atoms, nodes, ranks, threads, pme_ranks, gpus;
+  std::optional<std::string> gpu_comm, code;
   bool equations = false;
 };
 
@@ -43,7 +44,12 @@ void run_predict(const Arguments& given) {
                          .threads = counts("--threads", given.threads, 1, 4096),
                          .pme_ranks = counts("--pme-ranks", given.pme_ranks, 0, most_ranks),
                          .gpus = counts("--gpus", given.gpus, 0, most_ranks),
+                         .code = given.code,
                          .equations = given.equations};
+  if (given.gpu_comm) {
+    request.gpu_comm = from_name<GpuComm>(*given.gpu_comm);
+    if (!request.gpu_comm) throw UsageError("--gpu-comm is direct or staged");
+  }
   if (given.atoms) request.atoms = parse_value_list("--atoms", *given.atoms, 1);
   request.machine = given.inputs.machine();
   for (const std::string& name : given.targets) request.targets.push_back(load_machine(name));
@@ -74,7 +80,11 @@ Command predict_command() {
            {"--ranks", "Ranks in all, PME ranks included", &given->ranks, "L"},
            {"--threads", "Threads of each rank", &given->threads, "L"},
            {"--pme-ranks", "Ranks that do only PME", &given->pme_ranks, "L"},
-           {"--gpus", "GPUs in all; the model covers only 0", &given->gpus, "L"},
+           {"--gpus", "GPUs in all", &given->gpus, "L"},
+           {"--gpu-comm", "Whether GPUs exchange data directly or through the hosts",
+            &given->gpu_comm, "direct|staged"},
+           {"--code", "Whose runs to use, where the inputs are of several programs", &given->code,
+            "NAME"},
            {"--equations", "Show each layer of the model with its numbers", &given->equations}}),
       [given] { run_predict(*given); }};
 }

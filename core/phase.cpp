@@ -32,7 +32,7 @@ Names names(Origin /*word*/) {
 }
 
 Names names(Precision /*word*/) {
-  static constexpr std::array<std::string_view, 2> all{"mixed", "double"};
+  static constexpr std::array<std::string_view, 3> all{"mixed", "double", "half"};
   return all;
 }
 

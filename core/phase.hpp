@@ -40,8 +40,8 @@ enum class Resource { pp, pme, gpu, link };
 /// Where a figure came from. `counted` is by the program itself.
 enum class Origin { measured, counted, datasheet, estimated };
 
-/// `mixed` computes in FP32 and sums energies in FP64.
-enum class Precision { mixed, full };
+/// `mixed` computes in FP32 and sums energies in FP64. Only a GPU's kernels have `half`.
+enum class Precision { mixed, full, half };
 
 /// `lj` is reduced units, in which a step has no length in nanoseconds.
 enum class UnitSystem { si, lj };

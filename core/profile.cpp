@@ -8,6 +8,12 @@ namespace mdperf {
 
 std::string_view mdperf_version() { return MDPERF_VERSION; }
 
+std::string name_of(const Profile& profile) {
+  const Provenance& provenance = profile.provenance;
+  const bool is_row = provenance.source == Source::table && provenance.block;
+  return is_row ? profile.file + ", " + *provenance.block : profile.file;
+}
+
 bool has_phases(const Profile& profile) {
   return std::ranges::count(profile.regions, Resource::pp, &RegionTiming::resource) > 0;
 }

@@ -143,6 +143,9 @@ struct Profile {
   std::string file;  ///< Where it was read from, for messages; not stored.
 };
 
+/// The file, and for a row of a table its line: "runs.csv, line 7".
+std::string name_of(const Profile& profile);
+
 /// Whether the run's time is divided among `pp` regions.
 bool has_phases(const Profile& profile);
 

@@ -132,6 +132,7 @@ void add_part(const Profile& part, Profile& run) {
     add_device(part, run.device ? *run.device : run.device.emplace());
     add_device_regions(part, run);
   }
+  if (part.power_log) importers::tables::add_power_log(run, part);
   for (const std::string& warning : part.warnings) {
     if (std::ranges::count(run.warnings, warning) == 0) run.warnings.push_back(warning);
   }

@@ -1,10 +1,13 @@
-mdperf_library(model advice.cpp calibrated_model.cpp equations.cpp explain.cpp hardware.cpp layout_choice.cpp
-               measured_step.cpp predict.cpp run_names.cpp study.cpp
-               calibration/calibration.cpp calibration/interval.cpp calibration/priors.cpp
+mdperf_library(model advice.cpp calibrated_model.cpp device_step.cpp equations.cpp explain.cpp
+               hardware.cpp layout_choice.cpp measured_step.cpp phase_predictor.cpp predict.cpp
+               run_names.cpp study.cpp
+               calibration/calibration.cpp calibration/interval.cpp calibration/judgement.cpp
+               calibration/priors.cpp
                cost/kernel_cost.cpp cost/message_cost.cpp cost/step_cost.cpp
                schedule/graph.cpp schedule/schedule.cpp schedule/sensitivity.cpp
-               work/domain_grid.cpp work/geometry.cpp work/gromacs_work.cpp work/miniapp_work.cpp
-               work/problem.cpp work/step_work.cpp)
-target_link_libraries(mdperf_model PUBLIC mdperf::roofline)
+               whole_step/fit.cpp whole_step/parts.cpp whole_step/predictor.cpp whole_step/setup.cpp
+               work/domain_grid.cpp work/geometry.cpp work/gromacs_work.cpp work/lammps_work.cpp
+               work/miniapp_work.cpp work/pme_work.cpp work/problem.cpp work/step_work.cpp)
+target_link_libraries(mdperf_model PUBLIC mdperf::roofline PRIVATE Eigen3::Eigen)
 
 add_subdirectory(compare)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/kernel_name.hpp"
 #include "model/cost/kernel_cost.hpp"
 #include "model/schedule/schedule.hpp"
 #include "model/schedule/sensitivity.hpp"
@@ -38,7 +39,7 @@ struct Adviser {
   [[nodiscard]] std::optional<std::string> narrow_simd() const {
     const int offered = std::min(profile.host.simd_bits.value_or(0), 256);
     const int used = profile.build.simd_bits.value_or(offered);
-    if (used >= offered || profile.layout.gpus > 0) return std::nullopt;
+    if (used >= offered || uses_gpus(profile)) return std::nullopt;
     const double simd_share =
         used == 0 ? 1 : core_efficiency(Engine::gromacs, Phase::nonbonded).simd_share;
     StepTimes wider = step.times;
@@ -75,7 +76,7 @@ struct Adviser {
 
   [[nodiscard]] std::string for_communication() const {
     const Phase phase = largest(Bound::communication);
-    if (phase == Phase::pme_comm) {
+    if (phase == Phase::pme_comm && is_gromacs()) {
       return "Cut the PME transposes: use fewer ranks with more threads each, or a longer cut-off "
              "with a coarser grid (gmx tune_pme).";
     }
@@ -92,6 +93,10 @@ struct Adviser {
     const Placement& placement = step.placement;
     const double pp = particle_path(step.times);
     const double pme = pme_path(step.times);
+    if (profile.code == lammps_code) {
+      return "Even out the load: use balance or fix balance, bind the ranks, or use fewer, larger "
+             "domains.";
+    }
     if (step.problem && placement.pme_ranks > 0 && std::max(pp, pme) > 1.15 * std::min(pp, pme)) {
       const int better = choose_pme_ranks(*step.problem, placement.ranks,
                                           balanced_pme_share(step.times, placement.pme_share()));
@@ -108,6 +113,7 @@ struct Adviser {
   }
 
   [[nodiscard]] std::string for_bound(Bound bound) const {
+    if (auto remedy = for_gpu(bound)) return *remedy;
     switch (bound) {
       case Bound::compute: return for_compute();
       case Bound::communication: return for_communication();
@@ -123,10 +129,77 @@ struct Adviser {
       case Bound::io: return "Write output less often, or to faster storage.";
       case Bound::unknown: break;
     }
-    if (profile.layout.gpus > 0) {
-      return "Profile the GPU with nsys or ncu: a log shows that the CPU waits, but not what for.";
+    return for_unknown();
+  }
+
+  [[nodiscard]] std::string for_unknown() const {
+    if (uses_gpus(profile) && step.kernels.empty()) {
+      return "Profile the GPU with nsys and ncu: this input does not show what its kernels do.";
     }
-    return "Time the largest unexplained part in its own region, with its flops and bytes.";
+    if (const KernelResult* const kernel = leading_kernel(Bound::unknown)) {
+      const std::string_view name = kernel_function(kernel->name);
+      return kernel->points.empty()
+                 ? fmt::format("Measure {} with ncu --set roofline, and name that file too.", name)
+             : kernel->points[0].ceiling.empty()
+                 ? "Name the GPU with --machine, or measure with ncu --set roofline, which records "
+                   "its peaks."
+                 : fmt::format(
+                       "See the occupancy and stalls of {} in Nsight Compute: it is far below "
+                       "every roof.",
+                       name);
+    }
+    if (explanation.phases.empty())
+      return "Give the run's complete log, which has the time of each phase.";
+    if (profile.provenance.source.value_or(Source::regions) == Source::regions) {
+      return "Time the largest unexplained part in its own region, with its flops and bytes.";
+    }
+    return fmt::format(
+        "Add cores or nodes: {} leads, and it is the ranks' own work. To tell compute from memory, "
+        "use `mdperf record` on a host that allows hardware counters.",
+        largest(Bound::unknown) == Phase::other ? "time outside MPI"
+                                                : name_of(largest(Bound::unknown)));
+  }
+
+  [[nodiscard]] const KernelResult* leading_kernel(Bound bound) const {
+    const auto found = std::ranges::find(step.kernels, bound, &KernelResult::bound);
+    return found == step.kernels.end() ? nullptr : &*found;
+  }
+
+  /// Empty where the bound's remedy is the same as on CPUs.
+  [[nodiscard]] std::optional<std::string> for_gpu(Bound bound) const {
+    const KernelResult* const kernel = leading_kernel(bound);
+    if ((bound == Bound::compute || bound == Bound::memory) && kernel != nullptr) {
+      const KernelPoint& point = kernel->points.front();
+      return fmt::format("{}: {} reaches {} of the {} roof.",
+                         bound == Bound::memory
+                             ? "Choose more GPU memory bandwidth, or move less data"
+                         : point.kernel.precision == Precision::full
+                             ? "Use single or mixed precision, or a GPU with a higher FP64 peak"
+                             : "Use more GPUs, or one with more multiprocessors",
+                         point.kernel.name, format_percent(point.fraction), point.ceiling);
+    }
+    if (bound == Bound::communication && step.rows.contains({Phase::transfer, Resource::link})) {
+      return "Copy less: keep the step on the GPU, and let GPUs exchange their data directly.";
+    }
+    return std::nullopt;
+  }
+
+  /// What the CPU does every step while the GPU has nothing to do.
+  [[nodiscard]] std::optional<std::string> idle_gpu() const {
+    const double host_update = sum_of(step.times, [](const Term& term) {
+      return term.resource == Resource::pp &&
+             (term.phase == Phase::integrate || term.phase == Phase::constraints);
+    });
+    if (is_gromacs() && profile.layout.offload && profile.layout.offload != Offload::resident &&
+        host_update > 0.1 * step.seconds) {
+      return fmt::format(
+          "Try -update gpu: the update and constraints take {} of the step on the CPU.",
+          format_percent(host_update / step.seconds));
+    }
+    const auto& use = explanation.details.device_use;
+    if (!use || use->idle_seconds < use->busy_seconds) return std::nullopt;
+    return "Keep the GPU busy, which idles for most of the run: move more of the step onto it, or "
+           "let several runs share it.";
   }
 };
 
@@ -140,6 +213,7 @@ std::vector<std::string> advise(const Profile& profile, const MeasuredStep& step
   if (profile.conditions.shared_cores == true) {
     advice.emplace_back("Measure again with a core for each thread and nothing else running.");
   }
+  if (auto offload = adviser.idle_gpu()) advice.push_back(*offload);
   advice.push_back(adviser.for_bound(explanation.bound));
   const auto& ranked = explanation.sensitivities;
   if (ranked.size() > 1 && ranked[1].saving > ranked[0].saving / 2) {

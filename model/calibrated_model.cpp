@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "model/calibration/judgement.hpp"
 #include "model/calibration/priors.hpp"
 #include "model/cost/step_cost.hpp"
 #include "model/predict.hpp"
@@ -26,13 +27,15 @@ bool same_settings(const Workload& a, const Workload& b) {
 std::optional<std::string> difference(const Profile& run, const Profile& main) {
   if (run.code != main.code) return "program";
   if (run.workload.name != main.workload.name || run.workload.units != main.workload.units ||
-      run.workload.pme.has_value() != main.workload.pme.has_value()) {
+      run.workload.pme.has_value() != main.workload.pme.has_value() ||
+      run.workload.pair_style != main.workload.pair_style) {
     return "workload";
   }
   // GROMACS tunes these for each layout, whereas in the mini-app they are the user's choice.
   if (run.code == miniapp_code && !same_settings(run.workload, main.workload)) {
     return "density, cut-off or list";
   }
+  if (run.workload.timestep.has_value() != main.workload.timestep.has_value()) return "integrator";
   if (run.build.backend != main.build.backend) return "back end";
   if (run.build.precision != main.build.precision) return "precision";
   if (run.build.simd_bits != main.build.simd_bits) return "SIMD width";
@@ -66,29 +69,22 @@ CalibratedModel::CalibratedModel(std::span<const Profile> runs,
       fault = fmt::format("its {} differs from that of {}", *other, main.file);
     }
     if (fault) {
-      notes.warn(fmt::format("{} is left out: {}.", run.file, *fault));
+      notes.warn(fmt::format("{} is left out: {}.", name_of(run), *fault));
       continue;
     }
     if (&run == &main) main_ = profiles_.size();
     profiles_.push_back(&run);
     const MeasuredStep& step = steps_.emplace_back(measure_step(run, measured_on, notes));
-    const bool shared = run.conditions.shared_cores == true;
     observations_.push_back({scale_of(*step.problem, step.placement), step.times, step.nominal,
-                             shared ? shared_cores_deviation : repeat_deviation});
-    if (shared)
-      notes.warn(run.file + " shared its cores, so it counts for less and widens the interval.");
-    if (run.conditions.tuning_timed == true) {
-      notes.warn(
-          "PME tuning ran inside the timed steps, so longer runs may be faster than predicted.");
-    }
+                             timing_deviation(run, notes)});
   }
   check_fit(notes);
 }
 
 /// Judges the model by how well it predicts each run from the others.
 void CalibratedModel::check_fit(Notes& notes) {
-  constexpr double poor_fit = 0.35;
   std::vector<double> misses;
+  std::vector<std::string> names;
   for (std::size_t i = 0; i < steps_.size(); ++i) {
     const MeasuredStep& run = steps_[i];
     const auto fitted = [&](std::span<const Observation> from) {
@@ -96,23 +92,14 @@ void CalibratedModel::check_fit(Notes& notes) {
           .seconds();
     };
     measured_.push_back({profiles_[i]->file, *profiles_[i]->workload.atoms, run.placement.layout(),
-                         run.seconds, fitted(observations_)});
+                         run.seconds, fitted(observations_), run.machine.name});
+    names.push_back(name_of(*profiles_[i]));
     if (steps_.size() == 1) break;
     std::vector<Observation> others = observations_;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
     misses.push_back(std::log(fitted(others) / run.seconds));
   }
-  double mean_square = 0;
-  for (const double miss : misses) mean_square += miss * miss / static_cast<double>(misses.size());
-  deviation_ = std::hypot(repeat_deviation, std::sqrt(mean_square));
-  const auto worst =
-      std::ranges::max_element(misses, {}, [](double miss) { return std::abs(miss); });
-  if (worst != misses.end() && std::abs(*worst) > poor_fit) {
-    notes.warn(fmt::format(
-        "The runs fit the model poorly: from the others, {} would take {} of its measured time. "
-        "Check that they are of one kind and were undisturbed.",
-        measured_[worst - misses.begin()].file, format_percent(std::exp(*worst))));
-  }
+  deviation_ = std::hypot(repeat_deviation, judge_misses(misses, names, notes));
 }
 
 const MeasuredStep& CalibratedModel::nearest(const Scale& scale) const {

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "model/advice.hpp"
 #include "model/cost/kernel_cost.hpp"
+#include "model/device_step.hpp"
 #include "model/measured_step.hpp"
 #include "model/run_names.hpp"
 #include "model/schedule/schedule.hpp"
@@ -21,23 +22,24 @@ std::string title_of(const Profile& profile) {
 }
 
 std::string hardware_of(const Profile& profile, const MeasuredStep& step) {
-  return placement_name(step.placement, step.machine.name, profile.layout.gpus.value_or(0));
+  return hardware_name(profile, step.placement, step.machine);
 }
 
 void check_roofs(const MeasuredStep& step, Notes& notes) {
   for (const auto& [key, point] : step.points) {
     if (point.fraction <= 1) continue;
     notes.warn(fmt::format(
-        "{} reaches {} of the {} roof, so that roof is too low or the work is overestimated; "
-        "`mdperf probe` on the idle machine measures the roofs.",
-        point.kernel.name, format_percent(point.fraction), point.ceiling));
+        "{} reaches {} of the {} roof, so that roof is too low or the work is overestimated{}.",
+        point.kernel.name, format_percent(point.fraction), point.ceiling,
+        key.second == Resource::gpu ? ""
+                                    : "; `mdperf probe` on the idle machine measures the roofs"));
   }
 }
 
 /// Moves a point that some of the ranks made to the same fraction of the roofs of them all.
 KernelPoint under(const Ceilings& all, KernelPoint point) {
   if (!point.intensity) return point;
-  const MemoryRoof& level = *std::ranges::find(all.memory, point.level, &MemoryRoof::name);
+  const MemoryRoof& level = *all.find(point.level);
   const double roof =
       std::min(all.peak(point.kernel.precision).flop_rate, *point.intensity * level.bandwidth);
   point.flop_rate = point.fraction * roof;
@@ -45,24 +47,96 @@ KernelPoint under(const Ceilings& all, KernelPoint point) {
   return point;
 }
 
+/// Where counters ran, the traffic that they saw takes its time at the memory's full rate, and the
+/// rest of the uncounted work is the cores'.
+bool apply_counters(const Profile& profile, MeasuredStep& step, Notes& notes) {
+  if (!profile.counters || !profile.counters->memory_bytes || uses_gpus(profile)) return false;
+  const auto is_open = [](const Term& term) { return term.bound == Bound::unknown; };
+  const double open = sum_of(step.times, is_open);
+  if (open < step.seconds / 2) return false;
+  const Ceilings ceilings =
+      ceilings_of(step.machine.cpu, step.placement, Resource::pp, step.placement.ranks);
+  const double streaming = *profile.counters->memory_bytes / ceilings.memory.back().bandwidth;
+  const double share = std::min(1.0, streaming / profile.seconds * step.seconds / open);
+  for (const auto& [term, seconds] : StepTimes(step.times)) {
+    if (!is_open(term)) continue;
+    step.times.erase(term);
+    step.times[{term.phase, term.resource, Bound::memory}] += share * seconds;
+    step.times[{term.phase, term.resource, Bound::compute}] += (1 - share) * seconds;
+  }
+  notes.assume("Memory traffic is the counted cache misses, which may leave out prefetches.");
+  return true;
+}
+
+Details details_of(const Profile& profile, const MeasuredStep& step) {
+  const Device none;
+  const Device& device = profile.device ? *profile.device : none;
+  return {step.kernels,  device.copies,    device.use,     profile.messaging,
+          profile.files, profile.counters, profile.energy, profile.seconds};
+}
+
+/// Measured kernels if there are any, and else the phases whose work could be counted.
+Roofline device_roofline(const Profile& profile, const MeasuredStep& step, const Notes& notes) {
+  Roofline roofline{.title = title_of(profile),
+                    .subtitle = "One " + gpu_name(profile, step.machine),
+                    .ceilings = step.device_ceilings};
+  for (const KernelResult& kernel : step.kernels) {
+    if (kernel.points.empty()) continue;
+    const Kernel& measured = kernel.points.front().kernel;
+    const double launches = kernel.seconds ? *kernel.seconds / measured.seconds : measured.launches;
+    for (KernelPoint point : kernel.points) {
+      point.kernel.launches = launches;
+      roofline.points.push_back(point);
+    }
+    roofline.step_seconds += launches * measured.seconds;
+  }
+  roofline.of_kernels = !roofline.points.empty();
+  roofline.notes = notes.warnings;
+  if (roofline.of_kernels) {
+    roofline.notes.emplace_back(
+        "Flops, bytes and times are Nsight Compute's, at the clocks that it set.");
+  } else {
+    for (const auto& entry : step.points) roofline.points.push_back(entry.second);
+    roofline.step_seconds = step.seconds;
+  }
+  roofline.precision = std::ranges::max(roofline.points, {}, [](const KernelPoint& point) {
+                         return point.kernel.flops * point.kernel.launches;
+                       }).kernel.precision;
+  roofline.notes.insert(roofline.notes.end(), notes.assumptions.begin(), notes.assumptions.end());
+  return roofline;
+}
+
+[[noreturn]] void refuse_roofline(const Profile& profile) {
+  const std::string remedy =
+      uses_gpus(profile)
+          ? "name the run's Nsight Compute file beside it, from ncu --set roofline"
+          : obstacle_to_counting(profile).value_or("the model cannot count the work of its phases");
+  throw InputError(
+      fmt::format("{}: has no flops or bytes for a roofline; {}", name_of(profile), remedy));
+}
+
 }  // namespace
 
 Explanation explain(const Profile& profile, const std::optional<Machine>& machine) {
   Notes notes{.warnings = profile.warnings};
-  const MeasuredStep step = measure_step(profile, machine, notes);
+  MeasuredStep step = measure_step(profile, machine, notes);
+  const bool used_counters = apply_counters(profile, step, notes);
   check_roofs(step, notes);
-  Explanation result{.file = profile.file,
-                     .code = profile.code,
-                     .title = title_of(profile),
-                     .hardware = hardware_of(profile, step),
-                     .machine = step.machine.name,
-                     .atoms = profile.workload.atoms,
-                     .layout = profile.layout,
-                     .per_step = profile.steps.has_value(),
-                     .seconds = step.seconds,
-                     .ns_per_day = ns_per_day(profile),
-                     .phases = phase_results(step.times, has_phases(profile) ? step.seconds : 0),
-                     .sensitivities = sensitivities(step.times, step.placement.pme_share())};
+  Explanation result{
+      .file = name_of(profile),
+      .code = profile.code,
+      .title = title_of(profile),
+      .hardware = hardware_of(profile, step),
+      .machine = step.machine.name,
+      .atoms = profile.workload.atoms,
+      .layout = profile.layout,
+      .per_step = profile.steps.has_value(),
+      .seconds = step.seconds,
+      .ns_per_day = ns_per_day(profile),
+      .phases = phase_results(step.times, step.seconds),
+      .sensitivities = sensitivities(pacing_terms(profile, step),
+                                     uses_gpus(profile) ? 0 : step.placement.pme_share()),
+      .details = details_of(profile, step)};
   for (PhaseResult& phase : result.phases) {
     const PhaseKey key{phase.phase, phase.resource};
     if (step.points.contains(key)) phase.point = step.points.at(key);
@@ -71,20 +145,19 @@ Explanation explain(const Profile& profile, const std::optional<Machine>& machin
   if (!result.sensitivities.empty()) result.bound = result.sensitivities.front().bound;
   result.advice = advise(profile, step, result);
   // Without a roofline, nothing was assumed about the machine that the result depends on.
-  if (!step.points.empty()) result.assumptions = notes.assumptions;
+  if (!step.points.empty() || used_counters) result.assumptions = notes.assumptions;
   result.warnings = notes.warnings;
   return result;
 }
 
 Roofline roofline_of(const Profile& profile, const std::optional<Machine>& machine) {
   Notes notes;
+  if (profile.device) notes.warnings = profile.warnings;
   const MeasuredStep step = measure_step(profile, machine, notes);
-  if (step.points.empty()) {
-    throw InputError(
-        fmt::format("{}: has no flops or bytes for a roofline, and {}", profile.file,
-                    obstacle_to_modelling(profile).value_or("no phase took any time")));
-  }
+  if (step.points.empty()) refuse_roofline(profile);
   check_roofs(step, notes);
+  const auto on_gpu = [](const auto& entry) { return entry.first.second == Resource::gpu; };
+  if (std::ranges::any_of(step.points, on_gpu)) return device_roofline(profile, step, notes);
   const Placement& placement = step.placement;
   const Placement all_alike{placement.nodes, placement.ranks, placement.threads};
   Roofline roofline{

@@ -9,11 +9,12 @@
 namespace mdperf {
 
 /// Where the step's time goes and what bounds it. `machine` is where the run took place, if the
-/// user says. Throws InputError if the profile has no timing table.
+/// user says. A source that has only a total gives no phases.
 Explanation explain(const Profile& profile, const std::optional<Machine>& machine);
 
 /// The run's phases under the roofs of all its cores. With separate PME ranks, each phase keeps
-/// its fraction of its own ranks' roof. Throws InputError if no work is known.
+/// its fraction of its own ranks' roof. For a GPU run, its kernels under one device's roofs. Throws
+/// InputError if no work is known.
 Roofline roofline_of(const Profile& profile, const std::optional<Machine>& machine);
 
 }  // namespace mdperf

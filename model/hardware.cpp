@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "core/catalogue.hpp"
 #include "core/error.hpp"
@@ -63,10 +64,14 @@ bool names_same_cpu(const std::string& brand, const std::string& model) {
              std::string::npos;
 }
 
+const std::vector<Machine>& known_machines() {
+  static const std::vector<Machine> machines = catalogue();
+  return machines;
+}
+
 std::optional<Machine> from_catalogue(const Host& host) {
   std::optional<Machine> found;
-  static const std::vector<Machine> machines = catalogue();
-  for (const Machine& machine : machines) {
+  for (const Machine& machine : known_machines()) {
     if (!host.cpu || !names_same_cpu(*host.cpu, machine.cpu.model)) continue;
     if (!host.cores || machine.cpu.cores->value != *host.cores) continue;
     if (!found || (found->gpu.count && !machine.gpu.count)) found = machine;
@@ -96,6 +101,63 @@ Machine from_host(const Profile& profile) {
   if (host.l2) estimate(cpu.l2, *host.l2, "from the input");
   if (host.l3) estimate(cpu.l3, std::max(*host.l3, 2048 * kibibyte * cores), "from the input");
   return machine;
+}
+
+/// The whole of the model must match: "A100-SXM4-40GB" is not "A100-PCIE-40GB".
+const Machine* machine_with_gpu(const std::string& device) {
+  const auto words = [](const std::string& name) {
+    std::string plain = " " + lower_case(name) + " ";
+    std::ranges::replace_if(plain, [](char c) { return c == '-' || c == '_'; }, ' ');
+    return plain;
+  };
+  for (const Machine& machine : known_machines()) {
+    std::string model = words(machine.gpu.model);
+    for (const std::string_view maker : {" nvidia ", " tesla ", " geforce ", " amd "}) {
+      if (model.starts_with(maker)) model.erase(0, maker.size() - 1);
+    }
+    const std::string own = words(device);
+    const bool is_variant =
+        own.find("laptop") != std::string::npos || own.find(" nvl ") != std::string::npos ||
+        own.find(" super ") != std::string::npos || own.find(" mig ") != std::string::npos;
+    if (machine.gpu.fp32 && !is_variant && own.find(model) != std::string::npos) return &machine;
+  }
+  return nullptr;
+}
+
+/// The input's own GPU replaces that of a machine that was only matched by its CPUs.
+void settle_gpu(const Profile& profile, Machine& machine, Notes& notes) {
+  if (!uses_gpus(profile)) return;
+  const Machine* const known = profile.host.gpu ? machine_with_gpu(*profile.host.gpu) : nullptr;
+  if (known == nullptr) {
+    if (profile.host.gpu) machine.gpu = {.model = *profile.host.gpu};
+    return;
+  }
+  if (machine.gpu.model == known->gpu.model) return;
+  machine.gpu = known->gpu;
+  machine.host_link = known->host_link;
+  machine.gpu_link = known->gpu_link;
+  if (profile.layout.gpus && profile.layout.nodes > 1) {
+    machine.gpu.count = Sourced{std::ceil(1.0 * *profile.layout.gpus / *profile.layout.nodes)};
+  }
+  notes.assume(
+      fmt::format("What the input does not say of its GPU is taken from {}.", known->name));
+}
+
+Machine likeliest_machine(const Profile& profile, Notes& notes) {
+  if (const auto known = from_catalogue(profile.host)) {
+    notes.assume(fmt::format(
+        "The machine is taken as {}, which has the same CPUs; --machine changes it.", known->name));
+    return with_estimates(*known, notes);
+  }
+  const Machine guessed = from_host(profile);
+  if (!uses_gpus(profile)) {
+    notes.assume(fmt::format(
+        "The roofs of {} are guessed from its clock and cores; `mdperf probe` measures them, for "
+        "--machine.",
+        guessed.name));
+  }
+  Notes covered_above;
+  return with_estimates(guessed, covered_above);
 }
 
 void add_once(std::vector<std::string>& sentences, const std::string& sentence) {
@@ -133,6 +195,15 @@ Machine with_estimates(Machine machine, Notes& notes) {
   return machine;
 }
 
+Machine named_machine(const Profile& profile) {
+  const std::string& name = *profile.host.machine;
+  const auto known = std::ranges::find(known_machines(), lower_case(name), &Machine::name);
+  std::error_code absent;
+  const auto beside = std::filesystem::path(profile.file).parent_path() / name;
+  if (std::filesystem::is_regular_file(beside, absent)) return load_machine(beside.string());
+  return known != known_machines().end() ? *known : load_machine(name);
+}
+
 Machine machine_of(const Profile& profile, const std::optional<Machine>& given, Notes& notes) {
   const Host& host = profile.host;
   if (given) {
@@ -143,18 +214,19 @@ Machine machine_of(const Profile& profile, const std::optional<Machine>& given, 
     }
     return with_estimates(*given, notes);
   }
-  if (const auto known = from_catalogue(host)) {
-    notes.assume(fmt::format(
-        "The machine is taken as {}, which has the same CPUs; --machine changes it.", known->name));
-    return with_estimates(*known, notes);
+  if (host.machine) {
+    try {
+      return with_estimates(named_machine(profile), notes);
+    } catch (const InputError&) {
+      // A row's throughput can be shown and compared without knowing its machine.
+      Machine unknown = likeliest_machine(profile, notes);
+      unknown.name = *host.machine;
+      return unknown;
+    }
   }
-  const Machine guessed = from_host(profile);
-  notes.assume(fmt::format(
-      "The roofs of {} are guessed from its clock and cores; `mdperf probe` measures them, for "
-      "--machine.",
-      guessed.name));
-  Notes covered_above;
-  return with_estimates(guessed, covered_above);
+  Machine machine = likeliest_machine(profile, notes);
+  settle_gpu(profile, machine, notes);
+  return machine;
 }
 
 Placement placement_of(const Profile& profile, const Machine& machine) {

@@ -24,8 +24,13 @@ struct Notes {
 /// Throws InputError if the cores, the peak or the memory bandwidth is.
 Machine with_estimates(Machine machine, Notes& notes);
 
-/// `given` if there is one; else the catalogue's machine with the same CPU and cores; else one
-/// estimated from what the profile says of its host. It has no gaps.
+/// The machine that a table names: one of the catalogue in any letter case, or a file beside the
+/// table. Throws InputError if it is neither.
+Machine named_machine(const Profile& profile);
+
+/// `given` if there is one; else the one that the profile names; else the catalogue's machine with
+/// the same CPU and cores; else one estimated from what the profile says of its host. It has no
+/// gaps.
 Machine machine_of(const Profile& profile, const std::optional<Machine>& given, Notes& notes);
 
 /// The run's layout, with what it does not say filled in. The grid is left at 1 x 1 x 1 if unknown.

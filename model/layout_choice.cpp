@@ -31,6 +31,7 @@ int pme_ranks_for(const Problem& problem, int ranks, const MeasuredStep& like) {
   constexpr int threshold = 19;
   const bool was_separate = like.placement.pme_ranks > 0;
   const bool was_chosen = was_separate != (like.placement.ranks >= threshold);
+  if (problem.engine == Engine::lammps && !was_separate) return 0;
   if (ranks < 2 || (was_chosen ? !was_separate : ranks < threshold)) return 0;
   if (was_separate) return choose_pme_ranks(problem, ranks, like.placement.pme_share());
   const double pme_seconds = sum_of(like.times, [](const Term& term) {
@@ -63,7 +64,7 @@ std::string count_fault(const Problem& problem, const Placement& placement) {
   if (placement.nodes > placement.ranks) return "there are more nodes than ranks";
   if (placement.pme_ranks > 0 && !problem.pme) return "this workload has no PME to give ranks to";
   if (placement.pme_ranks > placement.pp_ranks()) return "at most half of the ranks can do PME";
-  if (std::ranges::min(problem.box) < 2 * problem.cutoff) {
+  if (problem.engine != Engine::lammps && std::ranges::min(problem.box) < 2 * problem.cutoff) {
     return "the box would be narrower than two cut-offs";
   }
   return "";

@@ -4,6 +4,7 @@
 
 #include "model/cost/kernel_cost.hpp"
 #include "model/cost/step_cost.hpp"
+#include "model/device_step.hpp"
 #include "model/schedule/schedule.hpp"
 #include "model/work/domain_grid.hpp"
 
@@ -32,6 +33,7 @@ Totals total_by_phase(const Profile& profile, MeasuredStep& step) {
   const auto steps = static_cast<double>(profile.steps.value_or(1));
   Totals totals;
   for (const RegionTiming& region : profile.regions) {
+    if (region.resource == Resource::gpu || region.resource == Resource::link) continue;
     const PhaseKey key{region.phase, region.resource};
     PhaseTotals& phase = totals[key];
     double left = region.seconds.mean / steps;
@@ -48,18 +50,34 @@ Totals total_by_phase(const Profile& profile, MeasuredStep& step) {
     if (!phase.kernel) {
       phase.kernel = Kernel{.name = std::string(name_of(region.phase)),
                             .precision = profile.build.precision.value_or(Precision::mixed),
-                            .working_set = profile.resident_bytes.value_or(0)};
+                            .working_set = profile.resident_bytes.value_or(0),
+                            .phase = region.phase};
     }
     add_counted_work(*region.work, steps, *phase.kernel);
   }
   return totals;
 }
 
+/// LAMMPS gives the slowest rank of each row, and the others wait for it in "Comm".
+std::optional<double> imbalance_loss(const Profile& profile) {
+  if (profile.imbalance_loss || profile.code != lammps_code) return profile.imbalance_loss;
+  double lost = 0;
+  for (const RegionTiming& region : profile.regions) {
+    if (region.resource != Resource::pp) continue;
+    if (region.phase == Phase::wait || !region.mpi.empty()) return std::nullopt;
+    if (region.phase <= Phase::bonded && region.seconds.max > region.seconds.mean) {
+      lost += *region.seconds.max - region.seconds.mean;
+    }
+  }
+  return lost / profile.seconds;
+}
+
 /// An engine that times whole rows reports its imbalance apart; it was spent waiting for forces.
 void move_reported_imbalance(const Profile& profile, Totals& totals, MeasuredStep& step) {
   const auto halo = totals.find({Phase::halo, Resource::pp});
-  if (!profile.imbalance_loss || halo == totals.end()) return;
-  const double moved = std::min(*profile.imbalance_loss * step.seconds, 0.9 * halo->second.seconds);
+  const std::optional<double> loss = imbalance_loss(profile);
+  if (!loss || halo == totals.end()) return;
+  const double moved = std::min(*loss * step.seconds, 0.9 * halo->second.seconds);
   halo->second.seconds -= moved;
   step.times[load_wait] += moved;
 }
@@ -136,11 +154,14 @@ void apply_model(const Profile& profile, Totals& totals, MeasuredStep& step, Not
   step.nominal = step_cost(work, problem, placement, step.machine);
   for (const PhaseWork& phase : work.phases) {
     const auto found = totals.find({phase.phase, phase.resource});
-    if (found == totals.end() || found->second.kernel || phase.flops <= 0) continue;
-
+    if (found == totals.end() || found->second.kernel || phase.flops <= 0 || phase.is_guess)
+      continue;
     found->second.kernel = kernel_of(phase, work, problem, placement.ranks_of(phase.resource));
-    notes.assume(
-        "The log has no byte counts, so bytes are estimated, as are the flops of a pruned list.");
+    notes.assume(problem.engine == Engine::lammps
+                     ? "The log counts neither flops nor bytes, so both are estimated from its "
+                       "neighbour list."
+                     : "The log has no byte counts, so bytes are estimated, as are the flops of a "
+                       "pruned list.");
   }
 }
 
@@ -164,8 +185,9 @@ MeasuredStep measure_step(const Profile& profile, const std::optional<Machine>& 
   totals.erase({Phase::wait, Resource::pp});
   for (const auto& [key, phase] : totals) split_phase(key, phase, mpi_is_timed, step);
 
-  if (profile.layout.gpus > 0) {
-    step.times[{Phase::wait, Resource::pp, Bound::unknown}] = waited;
+  if (uses_gpus(profile)) {
+    add_device_work(profile, step, notes);
+    add_device_wait(waited, step.times);
   } else if (step.placement.pme_ranks > 0) {
     const double overhang = std::max(0.0, pme_path(step.times) - particle_path(step.times));
     step.times[pme_handover] = std::max(0.0, waited - overhang);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/hardware.hpp"
+#include "model/results.hpp"
 #include "model/schedule/step_times.hpp"
 #include "roofline/roofline.hpp"
 
@@ -22,9 +23,11 @@ struct MeasuredStep {
   StepTimes nominal;  ///< What the cost layer gives for the same run.
   std::map<PhaseKey, KernelPoint> points;
   std::map<PhaseKey, std::vector<std::string>> rows;
+  Ceilings device_ceilings;
+  std::vector<KernelResult> kernels;
 };
 
-/// Throws InputError if the profile has no steps or no regions.
+/// A profile that does not give its steps is taken as one step.
 MeasuredStep measure_step(const Profile& profile, const std::optional<Machine>& machine,
                           Notes& notes);
 

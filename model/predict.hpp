@@ -23,6 +23,8 @@ struct PredictRequest {
   std::vector<int> threads;
   std::vector<int> pme_ranks;
   std::vector<int> gpus;
+  std::optional<GpuComm> gpu_comm;
+  std::optional<std::string> code;  ///< Whose runs to use, where there are several programs'.
   bool equations = false;
 };
 

@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/phase.hpp"
-#include "core/workload.hpp"
+#include "core/profile.hpp"
 #include "roofline/roofline.hpp"
 
 namespace mdperf {
@@ -29,6 +28,27 @@ struct Sensitivity {
   double saving = 0;   ///< Share of the step.
 };
 
+struct KernelResult {
+  std::string name;
+  Phase phase = Phase::other;
+  std::int64_t launches = 0;
+  std::optional<double> seconds;  ///< Over the whole run and all devices.
+  Bound bound = Bound::unknown;
+  std::vector<KernelPoint> points;  ///< Nearest to its roof first.
+};
+
+/// What profilers and meters add to a run's phases. All of it is over the whole run.
+struct Details {
+  std::vector<KernelResult> kernels;
+  std::vector<DeviceCopies> copies;
+  std::optional<DeviceUse> device_use;
+  std::optional<Messaging> messaging;
+  std::optional<FileTraffic> files;
+  std::optional<Counters> counters;
+  std::optional<Energy> energy;
+  double seconds = 0;
+};
+
 struct Explanation {
   std::string file;
   std::string code;
@@ -42,10 +62,11 @@ struct Explanation {
   std::optional<double> ns_per_day;
   std::vector<PhaseResult> phases;  ///< By resource, then longest first.
   Bound bound = Bound::unknown;
-  std::vector<Sensitivity> sensitivities;  ///< Largest first.
+  std::vector<Sensitivity> sensitivities;  ///< That of `bound`, then the largest.
   std::vector<std::string> advice;         ///< What to try, in that order.
   std::vector<std::string> assumptions;
   std::vector<std::string> warnings;
+  Details details;
 };
 
 struct Estimate {
@@ -56,9 +77,9 @@ struct Estimate {
   Bound bound = Bound::unknown;
   std::vector<PhaseResult> phases;
   std::vector<Sensitivity> sensitivities;
-  /// Traffic of the halo exchange per step, summed over ranks.
-  double halo_bytes = 0;
-  double halo_messages = 0;
+  /// Traffic of the halo exchange per step, summed over ranks, where phases are modelled.
+  std::optional<double> halo_bytes;
+  std::optional<double> halo_messages;
 };
 
 /// One layer of the model, as equations with the numbers filled in.
@@ -84,6 +105,7 @@ struct MeasuredPoint {
   Layout layout;
   double seconds = 0;
   double fitted_seconds = 0;
+  std::string machine;
 };
 
 struct Prediction {

@@ -1,24 +1,44 @@
 #include "model/run_names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/units.hpp"
 
 namespace mdperf {
 
 std::string engine_name(const Profile& profile) {
-  const bool is_gromacs = profile.code == gromacs_code;
-  const auto& detail = is_gromacs ? profile.build.version : profile.workload.name;
-  return (is_gromacs ? "GROMACS" : profile.code) + (detail ? " " + *detail : "");
+  const std::string name = profile.code == gromacs_code   ? "GROMACS"
+                           : profile.code == lammps_code  ? "LAMMPS"
+                           : profile.code == openmm_code  ? "OpenMM"
+                           : profile.code == unknown_code ? "An unnamed program"
+                                                          : profile.code;
+  const auto& detail = profile.workload.name ? profile.workload.name : profile.build.version;
+  return name + (detail ? " " + *detail : "");
 }
 
-std::string placement_name(const Placement& placement, const std::string& machine, int gpus) {
-  return fmt::format(
-      "{} of {}: {}{} x {}{}", format_count(placement.nodes, "node"), machine,
-      format_count(placement.ranks, "rank"),
-      placement.pme_ranks > 0 ? fmt::format(" ({} for PME)", format_count(placement.pme_ranks))
-                              : "",
-      format_count(placement.threads, "thread"), gpus > 0 ? ", " + format_count(gpus, "GPU") : "");
+std::string gpu_name(const Profile& profile, const Machine& machine) {
+  return profile.host.gpu.value_or(machine.gpu.model.empty() ? "unnamed GPU" : machine.gpu.model);
+}
+
+std::string hardware_name(const Profile& profile, const Placement& placement,
+                          const Machine& machine) {
+  const Layout& layout = profile.layout;
+  std::vector<std::string> parts;
+  if (layout.ranks) {
+    parts.push_back(format_count(placement.ranks, "rank"));
+    if (placement.pme_ranks > 0)
+      parts[0] += fmt::format(" ({} for PME)", format_count(placement.pme_ranks));
+    if (layout.threads) parts[0] += " x " + format_count(placement.threads, "thread");
+  }
+  if (uses_gpus(profile)) {
+    parts.push_back((layout.gpus ? format_count(*layout.gpus) + " x " : "") +
+                    gpu_name(profile, machine));
+  }
+  const std::string workers = fmt::format("{}", fmt::join(parts, ", "));
+  if (!layout.nodes && !layout.ranks && !profile.host.machine) return workers;
+  return fmt::format("{} of {}{}{}", format_count(placement.nodes, "node"), machine.name,
+                     workers.empty() ? "" : ": ", workers);
 }
 
 }  // namespace mdperf

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "core/machine.hpp"
 #include "core/profile.hpp"
 #include "model/work/problem.hpp"
 
@@ -12,6 +13,9 @@ namespace mdperf {
 std::string engine_name(const Profile& profile);
 
 /// "16 nodes of archer: 384 ranks (48 for PME) x 1 thread".
-std::string placement_name(const Placement& placement, const std::string& machine, int gpus);
+std::string hardware_name(const Profile& profile, const Placement& placement,
+                          const Machine& machine);
+
+std::string gpu_name(const Profile& profile, const Machine& machine);
 
 }  // namespace mdperf

@@ -1,6 +1,7 @@
 #include "model/study.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "core/catalogue.hpp"
@@ -33,6 +34,7 @@ std::vector<const Profile*> by_size(std::span<const Profile> runs) {
 PredictRequest scaling_request(const Profile& main, const Machine& machine,
                                std::span<const Profile> runs) {
   const Placement largest = placement_of(main, machine);
+  if (main.layout.gpus > 0) return {.gpus = doublings(1, std::max(8, 4 * *main.layout.gpus))};
   if (largest.nodes == 1 && largest.workers() < std::max(machine.cpu.cores->value, 16.0)) {
     return {.ranks = doublings(1, 128), .threads = {1}};
   }
@@ -42,9 +44,17 @@ PredictRequest scaling_request(const Profile& main, const Machine& machine,
 }
 
 PredictRequest comparison_request(const Profile& main, const Machine& machine) {
-  PredictRequest request{.targets = {machine}, .nodes = {placement_of(main, machine).nodes}};
-  for (const char* name :
-       {"archer2", "xeon-8480", "xeon-max-9480", "epyc-9654", "epyc-9755", "grace"}) {
+  constexpr std::array cpus{"archer2",   "xeon-8480", "xeon-max-9480",
+                            "epyc-9654", "epyc-9755", "grace"};
+  constexpr std::array gpus{"a100-sxm-80gb", "l40s", "h100-sxm", "h200", "gh200", "b200"};
+  PredictRequest request{.targets = {machine}};
+  if (main.layout.gpus > 0) {
+    request.gpus = {*main.layout.gpus};
+  } else {
+    request.nodes = {placement_of(main, machine).nodes};
+    request.gpus = {0};
+  }
+  for (const char* name : main.layout.gpus > 0 ? gpus : cpus) {
     if (name != machine.name) request.targets.push_back(load_machine(name));
   }
   return request;
@@ -56,6 +66,11 @@ Study make_study(std::span<const Profile> runs, const std::optional<Machine>& ma
   const Profile& main = runs[main_run(runs)];
   Study study;
   for (const Profile* run : by_size(runs)) {
+    if (run->steps.has_value() != main.steps.has_value()) {
+      study.omissions.push_back(name_of(*run) +
+                                " is left out: times per step and of whole runs do not compare.");
+      continue;
+    }
     if (run == &main) study.main_run = study.runs.size();
     study.runs.push_back(explain(*run, machine));
   }

@@ -5,8 +5,8 @@ mdperf_library(reports
                html/answer.cpp html/breakdown.cpp html/markup.cpp html/predictions.cpp
                html/report.cpp html/style_sheet.cpp
                json/results.cpp
-               text/explanation.cpp text/layout.cpp text/machines.cpp text/prediction.cpp
-               text/roofline.cpp)
+               text/details.cpp text/explanation.cpp text/layout.cpp text/machines.cpp
+               text/prediction.cpp text/roofline.cpp)
 target_link_libraries(mdperf_reports PUBLIC mdperf::roofline PRIVATE nlohmann_json::nlohmann_json)
 
 add_subdirectory(compare)

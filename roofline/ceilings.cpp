@@ -10,8 +10,40 @@ Origin weaker(const Figure& a, const Figure& b) { return std::max(a->origin, b->
 
 }  // namespace
 
-const ComputeRoof& Ceilings::peak(Precision precision) const {
-  return *std::ranges::find(compute, precision, &ComputeRoof::precision);
+const ComputeRoof* Ceilings::find(Precision precision) const {
+  const auto found = std::ranges::find(compute, precision, &ComputeRoof::precision);
+  return found == compute.end() ? nullptr : &*found;
+}
+
+const MemoryRoof* Ceilings::find(std::string_view level) const {
+  const auto found = std::ranges::find(memory, level, &MemoryRoof::name);
+  return found == memory.end() ? nullptr : &*found;
+}
+
+std::string_view roof_name(Precision precision) {
+  return precision == Precision::full ? "FP64" : precision == Precision::half ? "FP16" : "FP32";
+}
+
+Ceilings gpu_ceilings(const DevicePeaks& own, const Gpu& described) {
+  const auto best = [](const std::optional<double>& peak, const Figure& figure) {
+    return peak ? Sourced{*peak, Origin::measured} : figure;
+  };
+  Ceilings ceilings;
+  for (const auto& [precision, peak] : {std::pair(Precision::half, best(own.fp16, {})),
+                                        {Precision::mixed, best(own.fp32, described.fp32)},
+                                        {Precision::full, best(own.fp64, described.fp64)}}) {
+    if (!peak) continue;
+    ceilings.compute.push_back(
+        {std::string(roof_name(precision)), precision, peak->value, peak->origin});
+  }
+  for (const auto& [level, peak] :
+       {std::pair("L1", best(own.l1_bandwidth, {})),
+        {"L2", best(own.l2_bandwidth, {})},
+        {"DRAM", best(own.dram_bandwidth, described.memory_bandwidth)}}) {
+    if (peak)
+      ceilings.memory.push_back({.name = level, .bandwidth = peak->value, .origin = peak->origin});
+  }
+  return ceilings;
 }
 
 Ceilings cpu_ceilings(const Cpu& cpu, double cores, double busy_per_node) {
@@ -29,14 +61,15 @@ Ceilings cpu_ceilings(const Cpu& cpu, double cores, double busy_per_node) {
   const auto origin = [&](const Figure& lone, const Figure& node) {
     return busy == node_cores ? node->origin : busy == 1 ? lone->origin : weaker(lone, node);
   };
-  const auto compute = [&](const char* name, Precision precision, auto& lone, auto& node) {
-    return ComputeRoof{name, precision, own(lone, node), origin(lone, node)};
+  const auto compute = [&](Precision precision, auto& lone, auto& node) {
+    return ComputeRoof{std::string(roof_name(precision)), precision, own(lone, node),
+                       origin(lone, node)};
   };
   const double l1 = cores * cpu.l1->value;
   const double l2 = l1 + cores * cpu.l2->value;
   const double l3 = l2 + cores * cpu.l3->value / std::max(busy, cpu.l3_groups->value);
-  return {.compute = {compute("FP32", Precision::mixed, cpu.core_fp32, cpu.fp32),
-                      compute("FP64", Precision::full, cpu.core_fp64, cpu.fp64)},
+  return {.compute = {compute(Precision::mixed, cpu.core_fp32, cpu.fp32),
+                      compute(Precision::full, cpu.core_fp64, cpu.fp64)},
           .memory = {{"L1", own(cpu.core_l1_bandwidth, cpu.l1_bandwidth), l1,
                       origin(cpu.core_l1_bandwidth, cpu.l1_bandwidth)},
                      {"L2", own(cpu.core_l2_bandwidth, cpu.l2_bandwidth), l2,

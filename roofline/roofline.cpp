@@ -6,6 +6,12 @@ namespace mdperf {
 
 std::vector<LevelTraffic> level_traffic(const Kernel& kernel, const Ceilings& ceilings) {
   std::vector<LevelTraffic> traffic;
+  for (const auto& [level, bytes] : kernel.level_bytes) {
+    const MemoryRoof* const roof = ceilings.find(level);
+    traffic.push_back(
+        {level, bytes, roof != nullptr ? bytes / roof->bandwidth : 0, kernel.bytes_origin});
+  }
+  if (!traffic.empty() || kernel.bytes_origin == Origin::measured) return traffic;
   const MemoryRoof* nearer = nullptr;
   for (const MemoryRoof& roof : ceilings.memory) {
     double bytes = kernel.bytes;
@@ -22,17 +28,23 @@ std::vector<LevelTraffic> level_traffic(const Kernel& kernel, const Ceilings& ce
 
 KernelPoint place_kernel(const Kernel& kernel, const Ceilings& ceilings) {
   KernelPoint point{.kernel = kernel, .traffic = level_traffic(kernel, ceilings)};
-  const LevelTraffic& slowest =
-      *std::ranges::max_element(point.traffic, {}, &LevelTraffic::seconds);
-  const ComputeRoof& peak = ceilings.peak(kernel.precision);
+  // With no roof to tell the levels apart, the furthest that has traffic is the usual one to quote.
+  LevelTraffic slowest;
+  for (const LevelTraffic& level : point.traffic) {
+    const bool is_slower =
+        level.seconds > slowest.seconds || (slowest.seconds == 0 && level.bytes > 0);
+    if (slowest.level.empty() || is_slower) slowest = level;
+  }
+  const ComputeRoof* const peak = ceilings.find(kernel.precision);
   point.level = slowest.level;
   point.flop_rate = kernel.flops / kernel.seconds;
   point.bandwidth = slowest.bytes / kernel.seconds;
   if (kernel.flops > 0 && slowest.bytes > 0) point.intensity = kernel.flops / slowest.bytes;
   point.memory_fraction = slowest.seconds / kernel.seconds;
-  const double compute_fraction = point.flop_rate / peak.flop_rate;
-  point.ceiling = compute_fraction >= point.memory_fraction ? peak.name : slowest.level;
+  const double compute_fraction = peak != nullptr ? point.flop_rate / peak->flop_rate : 0;
   point.fraction = std::max(compute_fraction, point.memory_fraction);
+  if (point.fraction > 0)
+    point.ceiling = compute_fraction >= point.memory_fraction ? peak->name : slowest.level;
   return point;
 }
 

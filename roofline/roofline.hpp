@@ -11,6 +11,11 @@
 
 namespace mdperf {
 
+struct LevelBytes {
+  std::string level;
+  double bytes = 0;
+};
+
 /// Work and time over one interval, summed over the same cores as the ceilings.
 struct Kernel {
   std::string name;
@@ -23,12 +28,16 @@ struct Kernel {
   double working_set = 0;     ///< Data touched between one use of a byte and the next.
   Origin flops_origin = Origin::counted;
   Origin bytes_origin = Origin::counted;
+  Phase phase = Phase::other;  ///< For its colour.
+  double launches = 1;         ///< How often `seconds` occurs in `Roofline::step_seconds`.
+  /// Traffic that is known for each level, nearest first, in place of the three sizes above.
+  std::vector<LevelBytes> level_bytes;
 };
 
 struct LevelTraffic {
   std::string level;
   double bytes = 0;
-  double seconds = 0;  ///< At the level's full bandwidth.
+  double seconds = 0;  ///< At the level's full bandwidth; 0 if that is unknown.
   Origin origin = Origin::estimated;
 };
 
@@ -38,12 +47,13 @@ std::vector<LevelTraffic> level_traffic(const Kernel& kernel, const Ceilings& ce
 
 struct KernelPoint {
   Kernel kernel;
-  std::vector<LevelTraffic> traffic;  ///< One for each memory roof.
+  std::vector<LevelTraffic> traffic;  ///< Nearest level first.
   std::string level;                  ///< The memory level that needs the most time.
   std::optional<double> intensity;    ///< Flop per byte of `level`; empty without flops or bytes.
   double flop_rate = 0;
-  double bandwidth = 0;        ///< At `level`.
-  std::string ceiling;         ///< The lower of that level's roof and the compute roof.
+  double bandwidth = 0;  ///< At `level`.
+  std::string
+      ceiling;  ///< The lower of that level's roof and the compute roof; empty with neither.
   double fraction = 0;         ///< Of `ceiling`. Above 1, the ceilings or the counts are wrong.
   double memory_fraction = 0;  ///< Of the roof of `level`.
 };
@@ -59,9 +69,11 @@ struct Roofline {
   std::string subtitle;                    ///< The hardware.
   Precision precision = Precision::mixed;  ///< The compute roof that applies to the run.
   Ceilings ceilings;
-  std::vector<KernelPoint> points;  ///< Named after their phases, with times per step.
+  std::vector<KernelPoint>
+      points;  ///< Phases with times per step, or kernels with times per launch.
   double step_seconds = 0;
   std::vector<std::string> notes;
+  bool of_kernels = false;
 };
 
 }  // namespace mdperf

@@ -48,6 +48,6 @@ function(mdperf_parallel_test name)
 endfunction()
 
 foreach(folder core instrumentation miniapp bench importers roofline model reports cli compare
-        meters record)
+        fuzz meters record)
   add_subdirectory(${folder})
 endforeach()

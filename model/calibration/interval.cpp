@@ -7,7 +7,6 @@
 namespace mdperf {
 
 Interval step_interval(const Calibrated& step, double deviation) {
-  constexpr double normal_95th_percentile = 1.645;
   const double central = schedule(step.times).seconds();
   const auto limit = [&](double sign) {
     double log_reach = normal_95th_percentile * deviation;

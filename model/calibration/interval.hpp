@@ -4,6 +4,8 @@
 
 namespace mdperf {
 
+inline constexpr double normal_95th_percentile = 1.645;
+
 struct Interval {
   double low;
   double high;

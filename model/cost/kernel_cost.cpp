@@ -22,6 +22,8 @@ Ceilings ceilings_of(const Cpu& cpu, const Placement& placement, Resource resour
 CoreEfficiency core_efficiency(Engine engine, Phase phase) {
   // The mini-app's are measured on Zen 3. GROMACS's are typical of its published one-node runs.
   const bool is_miniapp = engine == Engine::miniapp;
+  // Without an accelerator package, LAMMPS is scalar code.
+  if (engine == Engine::lammps) return {phase == Phase::nonbonded ? 0.07 : 0.05, 0};
   switch (phase) {
     case Phase::nonbonded: return {is_miniapp ? 0.52 : 0.45, 0.75};
     case Phase::search: return {is_miniapp ? 0.14 : 0.04, 0.2};

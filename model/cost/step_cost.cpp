@@ -16,7 +16,8 @@ Kernel kernel_of(const PhaseWork& phase, const StepWork& work, const Problem& pr
           .streamed_bytes = ranks * phase.streamed_bytes,
           .working_set = ranks * work.working_set(phase.resource),
           .flops_origin = Origin::estimated,
-          .bytes_origin = Origin::estimated};
+          .bytes_origin = Origin::estimated,
+          .phase = phase.phase};
 }
 
 StepTimes step_cost(const StepWork& work, const Problem& problem, const Placement& placement,
@@ -28,9 +29,12 @@ StepTimes step_cost(const StepWork& work, const Problem& problem, const Placemen
       if (seconds > 0) times[{phase.phase, phase.resource, bound}] += seconds;
     };
     // Time in the core and time for data add up: a loop seldom hides one behind the other.
-    add(Bound::compute, core_seconds(phase, problem, placement, machine.cpu));
-    add(Bound::memory, memory_seconds(kernel_of(phase, work, problem, 1), ceilings));
-    add(Bound::latency, phase.barriers * barrier_seconds(placement.threads));
+    add(phase.is_guess ? Bound::unknown : Bound::compute,
+        core_seconds(phase, problem, placement, machine.cpu));
+    add(phase.is_guess ? Bound::unknown : Bound::memory,
+        memory_seconds(kernel_of(phase, work, problem, 1), ceilings));
+    add(phase.is_guess ? Bound::unknown : Bound::latency,
+        phase.barriers * barrier_seconds(placement.threads));
     for (const Traffic& traffic : phase.traffic) {
       add(Bound::communication, traffic_seconds(traffic, placement, phase.resource, machine));
     }
@@ -41,7 +45,8 @@ StepTimes step_cost(const StepWork& work, const Problem& problem, const Placemen
 StepTimes waiting_cost(const StepTimes& busy, const Problem& problem, const Placement& placement) {
   const auto wait = [&](Resource resource, double ranks) {
     const double computing = sum_of(busy, [&](const Term& term) {
-      return term.resource == resource && term.bound == Bound::compute;
+      return term.resource == resource &&
+             (term.bound == Bound::compute || term.bound == Bound::unknown);
     });
     return computing * expected_imbalance(ranks, problem.atoms / placement.pp_ranks());
   };

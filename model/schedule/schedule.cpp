@@ -6,12 +6,13 @@
 namespace mdperf {
 namespace {
 
-enum class Stage { repartition, particles, pme, handover, update };
+enum class Stage { repartition, particles, pme, handover, update, device };
 
 Stage stage_of(const Term& term) {
   using enum Phase;
   if (term == pme_handover) return Stage::handover;
-  if (term.resource != Resource::pp) return Stage::pme;
+  if (term.resource == Resource::pme) return Stage::pme;
+  if (term.resource != Resource::pp) return Stage::device;
   if (term.phase == migrate) return Stage::repartition;
   for (const Phase later : {integrate, constraints, collective, output, other}) {
     if (term.phase == later) return Stage::update;
@@ -21,6 +22,12 @@ Stage stage_of(const Term& term) {
 
 double stage_seconds(const StepTimes& times, Stage stage) {
   return sum_of(times, [&](const Term& term) { return stage_of(term) == stage; });
+}
+
+/// Beside the host's terms, a GPU's time counts through the host's wait for it.
+bool is_device_alone(const StepTimes& times) {
+  return std::ranges::all_of(
+      times, [](const auto& entry) { return stage_of(entry.first) == Stage::device; });
 }
 
 /// Packing a message belongs to the price of communicating, although the core does it.
@@ -33,6 +40,10 @@ bool only_communicates(Phase phase) {
 TaskGraph schedule(const StepTimes& times) {
   const auto seconds = [&](Stage stage) { return stage_seconds(times, stage); };
   TaskGraph step;
+  if (is_device_alone(times)) {
+    step.add("device", seconds(Stage::device));
+    return step;
+  }
   const auto repartition = step.add("repartition", seconds(Stage::repartition));
   const auto particles = step.add("particle forces", seconds(Stage::particles), {repartition});
   const auto pme = step.add("PME ranks", seconds(Stage::pme), {repartition});
@@ -47,9 +58,11 @@ double pme_path(const StepTimes& times) { return stage_seconds(times, Stage::pme
 
 std::vector<PhaseResult> phase_results(const StepTimes& times, double step_seconds) {
   StepTimes shown = times;
+  const bool all_exposed = is_device_alone(times);
   const double own = sum_of(times, [](const Term& term) { return term.resource == Resource::pp; });
   shown.erase(pme_handover);
-  if (step_seconds - own > 1e-9 * step_seconds) shown[load_wait] += step_seconds - own;
+  if (!all_exposed && step_seconds - own > 1e-9 * step_seconds)
+    shown[load_wait] += step_seconds - own;
 
   std::vector<PhaseResult> rows;
   double largest = 0;
@@ -61,7 +74,7 @@ std::vector<PhaseResult> phase_results(const StepTimes& times, double step_secon
     }
     PhaseResult& row = rows.back();
     row.busy_seconds += seconds;
-    if (term.resource == Resource::pp) row.seconds += seconds;
+    if (all_exposed || term.resource == Resource::pp) row.seconds += seconds;
     if (seconds > largest)
       row.bound = only_communicates(term.phase) ? Bound::communication : term.bound;
     largest = std::max(largest, seconds);

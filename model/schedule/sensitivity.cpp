@@ -46,6 +46,10 @@ std::vector<Sensitivity> sensitivities(const StepTimes& times, double pme_share)
     if (saved > 0) found.push_back({bound, change_for(bound), saved / step});
   }
   std::ranges::sort(found, std::greater{}, &Sensitivity::saving);
+  // A known loss of about a third of the step says more than a larger part that is not understood.
+  if (found.size() > 1 && found[0].bound == Bound::unknown && found[1].saving >= 0.15) {
+    std::swap(found[0], found[1]);
+  }
   return found;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/units.hpp"
+#include "model/work/geometry.hpp"
 
 namespace mdperf {
 namespace {
@@ -29,14 +30,55 @@ void read_flop_table(const Profile& profile, Problem& problem) {
   problem.flops_per_pair = pair_flops / pairs;
 }
 
+/// Estimated from the loops of these styles, for a pair in range, with a division or a root as one.
+std::optional<double> lammps_pair_flops(std::string_view style) {
+  if (style.starts_with("lj/") && style.find("/coul/long") != std::string_view::npos) return 60;
+  if (style.starts_with("lj/") && style.find("/coul/") != std::string_view::npos) return 35;
+  if (style == "eam" || style.starts_with("eam/")) return 60;
+  for (const std::string_view suffix : {"", "/omp", "/opt", "/intel", "/kk"}) {
+    if (style == "lj/cut" + std::string(suffix)) return 26;
+  }
+  return std::nullopt;
+}
+
+void read_neighbor_list(const Profile& profile, Problem& problem) {
+  problem.precision = profile.build.precision.value_or(Precision::full);
+  problem.cluster_i = problem.cluster_j = 1;
+  problem.minimum_cell = 0;
+  if (profile.workload.neighbors > 0) problem.listed_pairs = profile.workload.neighbors;
+  problem.flops_per_pair = lammps_pair_flops(profile.workload.pair_style.value_or(""));
+  problem.times_fft_apart =
+      std::ranges::count(profile.regions, Phase::pme_fft, &RegionTiming::phase) > 0;
+}
+
+/// A source that is no log gives no grid, and may not name its electrostatics.
+void assume_mesh(const Profile& profile, Problem& problem, std::vector<std::string>& assumptions) {
+  const Workload& workload = profile.workload;
+  const Source source = profile.provenance.source.value_or(Source::regions);
+  if (workload.pme || source == Source::regions || workload.units == UnitSystem::lj) return;
+  if (!workload.electrostatics) {
+    if (source == Source::log || profile.code == lammps_code) return;
+    assumptions.emplace_back("The input does not name its electrostatics, so they are PME.");
+  }
+  const std::string method = workload.electrostatics.value_or("pme");
+  if (!method.starts_with("pme") && !method.starts_with("pppm") && method != "p3m") return;
+  const double spacing = 0.12 * problem.cutoff;
+  Grid& grid = problem.pme.emplace(PmeSettings{}).grid;
+  for (int d = 0; d < 3; ++d)
+    grid[d] = static_cast<int>(std::clamp(problem.box[d] / spacing, 1.0, 1e5));
+}
+
 }  // namespace
 
-std::optional<std::string> obstacle_to_modelling(const Profile& profile) {
-  if (profile.code != miniapp_code && profile.code != gromacs_code) {
-    return "the model knows the mini-app and GROMACS, but not " + profile.code;
+std::optional<std::string> obstacle_to_counting(const Profile& profile) {
+  if (profile.code != miniapp_code && profile.code != gromacs_code && profile.code != lammps_code) {
+    return "the model counts the work of the mini-app, GROMACS and LAMMPS, but not of " +
+           profile.code;
   }
-  if (profile.layout.gpus > 0) return "the model does not cover runs on GPUs";
-  if (!profile.steps || profile.regions.empty()) return "it has no timing table";
+  if (!profile.steps || !has_phases(profile)) return "it has no timing table";
+  if (profile.provenance.source > Source::regions && profile.provenance.source != Source::log) {
+    return "it needs the run's log beside it, with --combine";
+  }
   if (!profile.workload.atoms) return "it does not give the number of atoms";
   if (!profile.workload.cutoff) return "it does not give the cut-off";
   if (!profile.layout.ranks) return "it does not give the number of ranks";
@@ -46,26 +88,45 @@ std::optional<std::string> obstacle_to_modelling(const Profile& profile) {
   return std::nullopt;
 }
 
+std::optional<std::string> obstacle_to_modelling(const Profile& profile) {
+  if (uses_gpus(profile)) return "it ran on GPUs";
+  return obstacle_to_counting(profile);
+}
+
 Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions) {
   const Workload& workload = profile.workload;
-  Problem problem{.engine = profile.code == miniapp_code ? Engine::miniapp : Engine::gromacs,
+  Problem problem{.engine = profile.code == miniapp_code  ? Engine::miniapp
+                            : profile.code == lammps_code ? Engine::lammps
+                                                          : Engine::gromacs,
                   .atoms = static_cast<double>(*workload.atoms),
-                  .cutoff = *workload.cutoff,
+                  .cutoff = workload.cutoff.value_or(nanometre),
                   .pme = workload.pme,
                   .precision = profile.build.precision.value_or(Precision::mixed),
                   .cluster_i = profile.build.cluster_i.value_or(4),
                   .cluster_j = profile.build.cluster_j.value_or(4)};
-  const double side = std::cbrt(problem.atoms / aqueous_density);
+  if (!workload.cutoff) assumptions.emplace_back("The input gives no cut-off, so it is 1 nm.");
+  problem.list_cutoff = std::max(problem.cutoff, workload.list_cutoff.value_or(0));
+  // A neighbour count gives the density, whatever the material.
+  const double listed = workload.neighbors.value_or(0) / (workload.full_list == true ? 2 : 1);
+  const double density =
+      listed > 0 ? listed / pairs_in_range(1, problem.list_cutoff) : aqueous_density;
+  const double side = std::cbrt(problem.atoms / density);
   problem.box = workload.box.value_or(Vec3{side, side, side});
   if (!workload.box) {
-    assumptions.emplace_back("The input gives no box, so it is a cube at the density of water.");
+    assumptions.push_back(
+        std::string("The input gives no box, so it is a cube at the density of ") +
+        (listed > 0 ? "its neighbour list." : "water."));
   }
-  problem.list_cutoff = std::max(problem.cutoff, workload.list_cutoff.value_or(0));
   problem.kernel_cutoff = workload.pruned_cutoff.value_or(problem.list_cutoff);
   problem.minimum_cell = workload.minimum_cell.value_or(problem.cutoff * 2 / 3);
   problem.list_interval = workload.list_interval.value_or(10);
   problem.sum_interval = workload.sum_interval.value_or(10);
-  read_flop_table(profile, problem);
+  assume_mesh(profile, problem, assumptions);
+  if (problem.engine == Engine::lammps) {
+    read_neighbor_list(profile, problem);
+  } else if (!profile.operations.empty()) {
+    read_flop_table(profile, problem);
+  }
   return problem;
 }
 

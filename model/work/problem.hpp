@@ -9,7 +9,7 @@
 
 namespace mdperf {
 
-enum class Engine { miniapp, gromacs };
+enum class Engine { miniapp, gromacs, lammps };
 
 struct Problem {
   Engine engine = Engine::miniapp;
@@ -32,6 +32,7 @@ struct Problem {
   std::optional<double> flops_per_pair;
   double bonded_flops = 0;
   double constraint_flops = 0;
+  bool times_fft_apart = true;
 
   [[nodiscard]] double density() const { return atoms / volume(box); }
   [[nodiscard]] double real_bytes() const { return precision == Precision::mixed ? 4 : 8; }
@@ -54,10 +55,15 @@ struct Placement {
   [[nodiscard]] Layout layout() const { return {nodes, ranks, threads, pme_ranks, 0, grid}; }
 };
 
-/// Why the model has no account of this run's work, if it has none.
+/// Why the work layer cannot count this run's flops and bytes, if it cannot.
+std::optional<std::string> obstacle_to_counting(const Profile& profile);
+
+/// Why the model cannot follow this run's phases, if it cannot.
 std::optional<std::string> obstacle_to_modelling(const Profile& profile);
 
-/// For a profile with no such obstacle. Names in `assumptions` what it had to fill in.
+/// For a profile that gives its atoms, and in reduced units its box and cut-off. A program that the
+/// work layer does not know is taken to work like GROMACS. Names in `assumptions` what it had to
+/// fill in.
 Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions);
 
 /// The same material in a box of the same shape, with another number of atoms.

@@ -5,7 +5,6 @@
 #include "model/work/geometry.hpp"
 
 namespace mdperf {
-namespace {
 
 double off_node(const Placement& placement, int dimension) {
   if (placement.nodes == 1) return 0;
@@ -13,10 +12,13 @@ double off_node(const Placement& placement, int dimension) {
   return off_node_share(placement.grid, dimension, pp_per_node);
 }
 
-}  // namespace
-
 StepWork step_work(const Problem& problem, const Placement& placement) {
-  return (problem.engine == Engine::miniapp ? miniapp_work : gromacs_work)(problem, placement);
+  switch (problem.engine) {
+    case Engine::miniapp: return miniapp_work(problem, placement);
+    case Engine::lammps: return lammps_work(problem, placement);
+    case Engine::gromacs: break;
+  }
+  return gromacs_work(problem, placement);
 }
 
 std::vector<Traffic> halo_traffic(const Problem& problem, const Placement& placement,

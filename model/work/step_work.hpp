@@ -27,6 +27,8 @@ struct PhaseWork {
   double serial_items = 0;  ///< Atoms or grid points that one thread copies or inspects in turn.
   double barriers = 0;      ///< Among the rank's threads.
   std::vector<Traffic> traffic;
+  /// The counts tell how the work scales but not how much it is, so they give no roofline point.
+  bool is_guess = false;
 };
 
 struct StepWork {
@@ -45,6 +47,10 @@ StepWork step_work(const Problem& problem, const Placement& placement);
 
 StepWork miniapp_work(const Problem& problem, const Placement& placement);
 StepWork gromacs_work(const Problem& problem, const Placement& placement);
+StepWork lammps_work(const Problem& problem, const Placement& placement);
+
+/// The share of the halo messages in `dimension` that leave the node.
+double off_node(const Placement& placement, int dimension);
 
 /// `per_step` passes of the eighth-shell halo with `atom_bytes` for each atom, as messages.
 std::vector<Traffic> halo_traffic(const Problem& problem, const Placement& placement,

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "reports/html/markup.hpp"
 #include "reports/html/sections.hpp"
 #include "reports/svg/figures.hpp"
@@ -17,7 +19,11 @@ std::string card(std::string_view caption, std::string_view headline, std::strin
 }
 
 std::string throughput_card(const Explanation& run) {
-  std::string detail = figure(run.seconds, Dimension::time) + " per step";
+  if (!run.per_step && !run.ns_per_day) {
+    return card("Measured time", figure(run.seconds, Dimension::time),
+                "The input does not give its steps");
+  }
+  std::string detail = run.per_step ? figure(run.seconds, Dimension::time) + " per step" : "";
   if (run.ns_per_day) {
     return card("Measured throughput", figure(*run.ns_per_day) + " ns/day", detail);
   }
@@ -54,7 +60,8 @@ std::string answer_section(const Explanation& run) {
 std::string sensitivity_section(const Explanation& run) {
   std::string html;
   if (!run.sensitivities.empty()) {
-    const svg::Axis axis = svg::linear_axis(100 * run.sensitivities.front().saving, {0, 1});
+    const svg::Axis axis = svg::linear_axis(
+        100 * std::ranges::max(run.sensitivities, {}, &Sensitivity::saving).saving, {0, 1});
     std::string rows;
     for (const auto& [bound, change, saving] : run.sensitivities) {
       const std::string track = bar("", 0, axis.position(100 * saving), svg::predicted);

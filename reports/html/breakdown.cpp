@@ -124,13 +124,13 @@ std::string_view resource_heading(Resource resource) {
 }
 
 std::string ceiling_text(const PhaseResult& row) {
-  if (!row.point) return svg::no_figure;
+  if (!row.point || row.point->ceiling.empty()) return svg::no_figure;
   return fmt::format("{} of {}", percent(row.point->fraction), row.point->ceiling);
 }
 
 /// A row beside the particle ranks shows its busy time, and a hatched bar for what overlap hides.
 std::string phase_row(const PhaseResult& row, double step_seconds, double full_width_seconds) {
-  const bool beside = row.resource != Resource::pp;
+  const bool beside = row.resource != Resource::pp && row.seconds < row.busy_seconds;
   const double shown = beside ? row.busy_seconds : row.seconds;
   const svg::Colour colour = phase_colour(row.phase);
   std::string name = phase_name(row.phase);
@@ -155,6 +155,7 @@ std::string phase_row(const PhaseResult& row, double step_seconds, double full_w
 
 std::string phase_table(const Explanation& run) {
   if (run.phases.empty()) return "";
+  const char* const unit = run.per_step ? "step" : "run";
   double longest = 0;
   for (const PhaseResult& row : run.phases) {
     longest = std::max({longest, row.seconds, row.resource == Resource::pp ? 0 : row.busy_seconds});
@@ -165,11 +166,11 @@ std::string phase_table(const Explanation& run) {
     for (const PhaseResult& row : run.phases) {
       if (row.resource == resource) group += phase_row(row, run.seconds, longest);
     }
-    if (resource == Resource::pp) {
+    if (resource == run.phases.front().resource) {
       group += fmt::format(
-          R"(<tr class="total"><td>Whole step</td><td class="number">{}</td>)"
+          R"(<tr class="total"><td>Whole {}</td><td class="number">{}</td>)"
           R"(<td class="number">100%</td><td class="optional"></td><td></td><td>{}</td></tr>)",
-          time_text(run.seconds), name_of(run.bound));
+          unit, time_text(run.seconds), name_of(run.bound));
     } else if (!group.empty()) {
       rows += fmt::format(R"(<tr class="group"><td colspan="6">{}<small>Busy at the same time as )"
                           "the rows above. Only exposed time adds to the step.</small>"
@@ -178,10 +179,13 @@ std::string phase_table(const Explanation& run) {
     }
     rows += group;
   }
-  return table("",
-               R"(<th>Phase</th><th class="number">Time per step</th><th class="number">Share</th>)"
-               R"(<th class="bars optional"></th><th>Of its ceiling</th><th>Bound</th>)",
-               rows);
+  return table(
+      "",
+      fmt::format(
+          R"(<th>Phase</th><th class="number">Time per {}</th><th class="number">Share</th>)"
+          R"(<th class="bars optional"></th><th>Of its ceiling</th><th>Bound</th>)",
+          unit),
+      rows);
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/profile_file.hpp"
+
 namespace mdperf {
 namespace {
 
@@ -29,6 +31,11 @@ Json or_null(const std::optional<Value>& value) {
   }
 }
 
+template <Named Word>
+Json word_or_null(const std::optional<Word>& word) {
+  return word ? json_of(*word) : Json();
+}
+
 Json list_of(const auto& items, auto convert) {
   Json list = Json::array();
   for (const auto& item : items) list.push_back(convert(item));
@@ -40,9 +47,14 @@ Json list_of(const auto& items) {
 }
 
 Json json_of(const Layout& layout) {
-  return {{"nodes", or_null(layout.nodes)},     {"ranks", or_null(layout.ranks)},
-          {"threads", or_null(layout.threads)}, {"pme_ranks", or_null(layout.pme_ranks)},
-          {"gpus", or_null(layout.gpus)},       {"grid", or_null(layout.grid)}};
+  return {{"nodes", or_null(layout.nodes)},
+          {"ranks", or_null(layout.ranks)},
+          {"threads", or_null(layout.threads)},
+          {"pme_ranks", or_null(layout.pme_ranks)},
+          {"gpus", or_null(layout.gpus)},
+          {"grid", or_null(layout.grid)},
+          {"offload", word_or_null(layout.offload)},
+          {"gpu_comm", word_or_null(layout.gpu_comm)}};
 }
 
 Json json_of(const Sensitivity& sensitivity) {
@@ -53,22 +65,28 @@ Json json_of(const Sensitivity& sensitivity) {
 
 Json json_of(const KernelPoint& point) {
   const Kernel& kernel = point.kernel;
-  const auto level = [](const LevelTraffic& traffic) -> Json {
-    return {
-        {"level", traffic.level}, {"bytes", traffic.bytes}, {"origin", json_of(traffic.origin)}};
+  const auto level = [&](const LevelTraffic& traffic) -> Json {
+    const bool has_intensity = kernel.flops > 0 && traffic.bytes > 0;
+    return {{"level", traffic.level},
+            {"bytes", traffic.bytes},
+            {"intensity", has_intensity ? Json(kernel.flops / traffic.bytes) : Json()},
+            {"bandwidth", traffic.bytes / kernel.seconds},
+            {"origin", json_of(traffic.origin)}};
   };
-  return {{"phase", kernel.name},
+  return {{"name", kernel.name},
+          {"phase", json_of(kernel.phase)},
+          {"precision", roof_name(kernel.precision)},
           {"seconds_per_step", kernel.seconds},
           {"flops", kernel.flops},
           {"useful_flops", or_null(kernel.useful_flops)},
           {"flops_origin", json_of(kernel.flops_origin)},
           {"traffic", list_of(point.traffic, level)},
-          {"level", point.level},
+          {"level", point.level.empty() ? Json() : Json(point.level)},
           {"intensity", or_null(point.intensity)},
           {"flop_rate", point.flop_rate},
           {"bandwidth", point.bandwidth},
-          {"ceiling", point.ceiling},
-          {"fraction_of_ceiling", point.fraction}};
+          {"ceiling", point.ceiling.empty() ? Json() : Json(point.ceiling)},
+          {"fraction_of_ceiling", point.ceiling.empty() ? Json() : Json(point.fraction)}};
 }
 
 Json json_of(const PhaseResult& phase) {
@@ -81,34 +99,61 @@ Json json_of(const PhaseResult& phase) {
           {"rows", phase.rows}};
 }
 
+Json kernel_json(const KernelResult& kernel) {
+  return {{"name", kernel.name},
+          {"phase", json_of(kernel.phase)},
+          {"launches", kernel.launches},
+          {"seconds", or_null(kernel.seconds)},
+          {"bound", json_of(kernel.bound)},
+          {"roofline", list_of(kernel.points)}};
+}
+
+/// These have the keys that they have in a profile.
+void add_details(const Details& details, Json& json) {
+  json["kernels"] = list_of(details.kernels, kernel_json);
+  Json profile = Json::parse(
+      format_profile({.device = Device{.use = details.device_use, .copies = details.copies},
+                      .messaging = details.messaging,
+                      .files = details.files,
+                      .counters = details.counters,
+                      .energy = details.energy}));
+  json["copies"] = profile["device"]["copies"];
+  json["device_use"] = profile["device"]["use"];
+  for (const char* key : {"messaging", "files", "counters", "energy"}) json[key] = profile[key];
+}
+
 Json json_of(const Explanation& run) {
-  return {{"file", run.file},
-          {"code", run.code},
-          {"machine", run.machine},
-          {"atoms", or_null(run.atoms)},
-          {"layout", json_of(run.layout)},
-          {"seconds_per_step", run.seconds},
-          {"ns_per_day", or_null(run.ns_per_day)},
-          {"bound", json_of(run.bound)},
-          {"phases", list_of(run.phases)},
-          {"sensitivities", list_of(run.sensitivities)},
-          {"advice", run.advice},
-          {"assumptions", run.assumptions},
-          {"warnings", run.warnings}};
+  Json json{{"file", run.file},
+            {"code", run.code},
+            {"machine", run.machine},
+            {"atoms", or_null(run.atoms)},
+            {"layout", json_of(run.layout)},
+            {"per_step", run.per_step},
+            {"seconds_per_step", run.per_step || !run.phases.empty() ? Json(run.seconds) : Json()},
+            {"ns_per_day", or_null(run.ns_per_day)},
+            {"bound", json_of(run.bound)},
+            {"phases", list_of(run.phases)},
+            {"sensitivities", list_of(run.sensitivities)},
+            {"advice", run.advice},
+            {"assumptions", run.assumptions},
+            {"warnings", run.warnings}};
+  add_details(run.details, json);
+  return json;
 }
 
 Json json_of(const Roofline& roofline) {
-  const ComputeRoof& peak = roofline.ceilings.peak(roofline.precision);
+  const ComputeRoof* const peak = roofline.ceilings.find(roofline.precision);
   const auto compute = [](const ComputeRoof& roof) -> Json {
     return {{"name", roof.name}, {"flop_rate", roof.flop_rate}, {"origin", json_of(roof.origin)}};
   };
   const auto memory = [&](const MemoryRoof& roof) -> Json {
     return {{"name", roof.name},
             {"bandwidth", roof.bandwidth},
-            {"ridge_point", ridge_point(peak, roof)},
+            {"ridge_point", peak != nullptr ? Json(ridge_point(*peak, roof)) : Json()},
             {"origin", json_of(roof.origin)}};
   };
   return {{"precision", json_of(roofline.precision)},
+          {"of_kernels", roofline.of_kernels},
           {"compute_roofs", list_of(roofline.ceilings.compute, compute)},
           {"memory_roofs", list_of(roofline.ceilings.memory, memory)},
           {"points", list_of(roofline.points)},
@@ -127,8 +172,8 @@ Json point_json(const PredictedPoint& point) {
             {"ns_per_day", or_null(estimate.ns_per_day)},
             {"bound", json_of(estimate.bound)},
             {"reason", point.estimate ? Json() : Json(point.reason)},
-            {"halo_bytes_per_step", if_feasible(estimate.halo_bytes)},
-            {"halo_messages_per_step", if_feasible(estimate.halo_messages)},
+            {"halo_bytes_per_step", or_null(estimate.halo_bytes)},
+            {"halo_messages_per_step", or_null(estimate.halo_messages)},
             {"phases", list_of(estimate.phases)},
             {"sensitivities", list_of(estimate.sensitivities)},
             {"warnings", point.warnings}};
@@ -139,6 +184,7 @@ Json point_json(const PredictedPoint& point) {
 Json json_of(const Prediction& prediction) {
   const auto measured = [](const MeasuredPoint& run) -> Json {
     return {{"file", run.file},
+            {"machine", run.machine},
             {"atoms", run.atoms},
             {"layout", json_of(run.layout)},
             {"seconds_per_step", run.seconds},

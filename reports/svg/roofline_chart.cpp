@@ -31,14 +31,14 @@ double draw_paragraph(Canvas& canvas, double top, std::string_view text, Font fo
   return top;
 }
 
-void draw_key(Canvas& canvas, double y) {
+void draw_key(Canvas& canvas, double y, bool of_kernels) {
   double x = margin;
   const auto write = [&](const std::string& words, double space_after) {
     const Text text{"", words, note_font.size, soft_ink};
     canvas.text({x, y}, text);
     x += text_box(text).width + space_after;
   };
-  write("Area: share of the step", 8);
+  write(of_kernels ? "Area: share of the time" : "Area: share of the step", 8);
   for (const double share : {0.03, 0.1, 0.3}) {
     const double radius = phase_radius(share);
     canvas.disc({{x + radius, y}, radius}, {grid, 1, {soft_ink, 0.7}});
@@ -64,7 +64,9 @@ std::string unplotted_entry(const KernelPoint& point, double step_seconds) {
                          point.level);
   }
   const std::string share =
-      plottable(step_seconds) ? " " + percent(point.kernel.seconds / step_seconds) : "";
+      plottable(step_seconds)
+          ? " " + percent(point.kernel.seconds * point.kernel.launches / step_seconds)
+          : "";
   return fmt::format("{}{} ({})", shortened(point.kernel.name, note_font, 160), share, reason);
 }
 
@@ -72,6 +74,10 @@ std::string unplotted_note(const Roofline& roofline) {
   std::vector<std::string> entries;
   for (const KernelPoint& point : roofline.points) {
     if (!on_roofline_plot(point)) entries.push_back(unplotted_entry(point, roofline.step_seconds));
+  }
+  const std::size_t plottable_points = roofline.points.size() - entries.size();
+  if (plottable_points > most_markers) {
+    entries.push_back(fmt::format("the {} shortest kernels", plottable_points - most_markers));
   }
   return entries.empty() ? "" : fmt::format("Not plotted: {}.", listed(entries, "and"));
 }
@@ -82,7 +88,7 @@ std::string roofline_document(const Roofline& roofline) {
   y = draw_paragraph(canvas, y, roofline.subtitle, {12.5}, soft_ink, 2) + 10;
   draw_roofline_plot(canvas, roofline, {left_of_axes, width - margin - 8}, {y + plot_height, y});
   y += plot_height + below_axes;
-  draw_key(canvas, y + 16);
+  draw_key(canvas, y + 16, roofline.of_kernels);
   y = draw_paragraph(canvas, y + 32, unplotted_note(roofline), note_font, soft_ink, 10);
   const std::size_t shown = std::min(roofline.notes.size(), most_notes);
   for (std::size_t i = 0; i < shown; ++i) {

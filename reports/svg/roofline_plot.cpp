@@ -28,6 +28,7 @@ struct Scene {
   double top_bandwidth = 0;
   double unit = 1e9;  ///< Of the vertical axis, in flop/s.
   Plot plot;
+  bool of_kernels = false;
 
   [[nodiscard]] Point at(double intensity, double rate) const {
     return plot.at(intensity, rate / unit);
@@ -40,16 +41,32 @@ struct Annotations {
   std::vector<Label> labels;
 };
 
+/// The intensities at the levels that counters measured, but for the one that limits the kernel.
+std::vector<std::pair<std::string, double>> other_levels(const KernelPoint& point) {
+  std::vector<std::pair<std::string, double>> levels;
+  for (const LevelTraffic& traffic : point.traffic) {
+    const double intensity = point.kernel.flops / traffic.bytes;
+    if (traffic.origin == Origin::measured && traffic.level != point.level &&
+        plottable(intensity)) {
+      levels.emplace_back(traffic.level, intensity);
+    }
+  }
+  return levels;
+}
+
 Scene scene_of(const Roofline& roofline) {
   Scene scene{roofline.ceilings.compute, roofline.ceilings.memory, roofline.points,
               roofline.step_seconds};
+  scene.of_kernels = roofline.of_kernels;
   std::erase_if(scene.compute, [](const auto& roof) { return !plottable(roof.flop_rate); });
   std::erase_if(scene.memory, [](const auto& roof) { return !plottable(roof.bandwidth); });
   std::erase_if(scene.points, std::not_fn(on_roofline_plot));
   const auto own = std::ranges::find(scene.compute, roofline.precision, &ComputeRoof::precision);
   if (own != scene.compute.end()) std::iter_swap(scene.compute.begin(), own);
-  std::ranges::sort(scene.points, std::greater{},
-                    [](const KernelPoint& point) { return point.kernel.seconds; });
+  std::ranges::sort(scene.points, std::greater{}, [](const KernelPoint& point) {
+    return point.kernel.seconds * point.kernel.launches;
+  });
+  scene.points.resize(std::min(scene.points.size(), most_markers));
   for (const auto& roof : scene.compute) scene.top_rate = std::max(scene.top_rate, roof.flop_rate);
   for (const auto& roof : scene.memory) {
     scene.top_bandwidth = std::max(scene.top_bandwidth, roof.bandwidth);
@@ -71,6 +88,7 @@ Plot fitted_plot(const Scene& scene, Range x_pixels, Range y_pixels) {
   }
   for (const KernelPoint& point : scene.points) {
     intensities.push_back(*point.intensity);
+    for (const auto& level : other_levels(point)) intensities.push_back(level.second);
     rates.push_back(point.flop_rate / scene.unit);
   }
   if (intensities.empty()) intensities = {0.1, 10};
@@ -151,24 +169,44 @@ void draw_headroom(Canvas& canvas, Annotations& annotations, const Scene& scene,
   annotations.obstacles.lines.push_back({line, 14});
 }
 
-std::string tooltip_of(const KernelPoint& point) {
+std::string tooltip_of(const KernelPoint& point, bool of_kernel) {
   return fmt::format(
-      "{}: {} per step, {} at {} flop/B of {} ({}), {} of the {} roof; flops {}, bytes {}",
-      point.kernel.name, figure(point.kernel.seconds, Dimension::time, exact),
+      "{}: {} per {}, {} at {} flop/B of {} ({}){}; flops {}, bytes {}", point.kernel.name,
+      figure(point.kernel.seconds, Dimension::time, exact), of_kernel ? "launch" : "step",
       figure(point.flop_rate, Dimension::flop_rate, exact), figure(*point.intensity, exact),
-      point.level, figure(point.bandwidth, Dimension::bandwidth, exact), percent(point.fraction),
-      point.ceiling, name_of(point.kernel.flops_origin), name_of(point.kernel.bytes_origin));
+      point.level, figure(point.bandwidth, Dimension::bandwidth, exact),
+      point.ceiling.empty()
+          ? ""
+          : fmt::format(", {} of the {} roof", percent(point.fraction), point.ceiling),
+      name_of(point.kernel.flops_origin), name_of(point.kernel.bytes_origin));
 }
 
 void draw_phase(Canvas& canvas, std::vector<Subject>& subjects, const Scene& scene,
                 const KernelPoint& point) {
-  const double share = point.kernel.seconds / scene.step_seconds;
+  const double share = point.kernel.seconds * point.kernel.launches / scene.step_seconds;
   const Disc marker{scene.at(*point.intensity, point.flop_rate), phase_radius(share)};
-  const Phase phase = from_name<Phase>(point.kernel.name).value_or(Phase::other);
-  canvas.disc(marker, {phase_colour(phase), 0.9, {ink, 0.7}}, tooltip_of(point));
+  canvas.disc(marker, {phase_colour(point.kernel.phase), 0.9, {ink, 0.7}},
+              tooltip_of(point, scene.of_kernels));
+  const std::string precision =
+      scene.of_kernels ? fmt::format(" {},", roof_name(point.kernel.precision)) : "";
   const std::string details = std::isfinite(share) ? fmt::format(" {},", percent(share)) : "";
   subjects.push_back(
-      {marker, {short_name(point.kernel.name), details + " " + short_name(point.level)}, {1, 0}});
+      {marker,
+       {short_name(point.kernel.name), precision + details + " " + short_name(point.level)},
+       {1, 0}});
+}
+
+/// A line from the kernel to a small ring at each of its other levels.
+void draw_levels(Canvas& canvas, std::vector<Subject>& subjects, const Scene& scene,
+                 const KernelPoint& point) {
+  for (const auto& [level, intensity] : other_levels(point)) {
+    const Disc ring{scene.at(intensity, point.flop_rate), 3};
+    canvas.line({scene.at(*point.intensity, point.flop_rate), ring.centre}, {rule, 0.9});
+    canvas.disc(
+        ring, {paper, 1, {soft_ink, 1.1}},
+        fmt::format("{}: {} flop/B of {}", point.kernel.name, figure(intensity, exact), level));
+    subjects.push_back({ring, {"", level, 10, soft_ink}, {0, 1}});
+  }
 }
 
 }  // namespace
@@ -199,8 +237,11 @@ void draw_roofline_plot(Canvas& canvas, const Roofline& roofline, Range x_pixels
   std::vector<Subject> subjects;
   draw_roofs(canvas, annotations, scene);
   for (const KernelPoint& point : scene.points) draw_headroom(canvas, annotations, scene, point);
+  std::vector<Subject> rings;
+  for (const KernelPoint& point : scene.points) draw_levels(canvas, rings, scene, point);
   for (const KernelPoint& point : scene.points) draw_phase(canvas, subjects, scene, point);
   draw_ridges(canvas, subjects, scene);
+  subjects.insert(subjects.end(), rings.begin(), rings.end());
 
   std::vector<Disc>& markers = annotations.obstacles.markers;
   for (const Subject& subject : subjects) markers.push_back(subject.marker);

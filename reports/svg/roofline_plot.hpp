@@ -7,6 +7,9 @@
 
 namespace mdperf::svg {
 
+/// Only the longest are drawn.
+inline constexpr std::size_t most_markers = 24;
+
 bool on_roofline_plot(const KernelPoint& point);
 
 /// Area is proportional to the share of the step, down to the least that shows a colour.

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "reports/text/details.hpp"
 #include "reports/text/layout.hpp"
 #include "reports/text/printers.hpp"
 
@@ -18,30 +19,41 @@ std::string bar(double share) {
 }
 
 std::string throughput(const Explanation& run) {
-  if (run.ns_per_day) return fmt::format(", {} ns/day", format_number(*run.ns_per_day));
-  if (!run.atoms) return "";
-  return fmt::format(", {} million atom-steps/s",
+  const std::string time = format_quantity(run.seconds, Dimension::time);
+  const std::string rate = run.ns_per_day ? format_number(*run.ns_per_day) + " ns/day" : "";
+  if (!run.per_step) return run.ns_per_day ? rate : time + " in all";
+  if (run.ns_per_day) return fmt::format("{} a step, {}", time, rate);
+  if (!run.atoms) return time + " a step";
+  return fmt::format("{} a step, {} million atom-steps/s", time,
                      format_number(1e-6 * static_cast<double>(*run.atoms) / run.seconds));
 }
 
 std::string phase_table(const Explanation& run) {
+  if (run.phases.empty()) return "";
+  const auto is_placed = [](const PhaseResult& phase) {
+    return phase.point && !phase.point->ceiling.empty();
+  };
+  const bool has_roofs = std::ranges::any_of(run.phases, is_placed);
   text::Table table("lrrlrll");
-  table.add({"phase", "time/step", "share", "", "reaches", "of", "bound"});
+  table.add({"phase", run.per_step ? "time/step" : "time", "share", "", has_roofs ? "reaches" : "",
+             has_roofs ? "of" : "", "bound"});
   Resource shown = Resource::pp;
   for (const PhaseResult& phase : run.phases) {
     if (phase.resource != shown) {
       shown = phase.resource;
-      table.add({shown == Resource::pme ? "Meanwhile, on the PME ranks:"
-                                        : fmt::format("Meanwhile, on the {}:", name_of(shown))});
+      table.add({fmt::format("{} the {}:", phase.seconds > 0 ? "On" : "Meanwhile, on",
+                             shown == Resource::pme   ? "PME ranks"
+                             : shown == Resource::gpu ? "GPU"
+                                                      : "GPU's links")});
     }
     const double share = phase.busy_seconds / run.seconds;
     table.add({std::string(name_of(phase.phase)), text::duration(phase.busy_seconds),
                fmt::format("{:.1f}%", 100 * share), bar(share),
-               phase.point ? format_percent(phase.point->fraction) : "",
-               phase.point ? phase.point->ceiling + " roof" : "",
+               is_placed(phase) ? format_percent(phase.point->fraction) : "",
+               is_placed(phase) ? phase.point->ceiling + " roof" : "",
                std::string(name_of(phase.bound))});
   }
-  return table.str();
+  return "\n" + table.str();
 }
 
 std::string verdict(const Explanation& run) {
@@ -52,17 +64,17 @@ std::string verdict(const Explanation& run) {
         fmt::format("{} with {}", format_percent(sensitivity.saving), sensitivity.change));
   }
   if (gains.empty()) return fmt::format("{}.", name_of(run.bound));
-  return fmt::format("{}. The step would shorten by {}.", name_of(run.bound), listed(gains, "and"));
+  return fmt::format("{}. The {} would shorten by {}.", name_of(run.bound),
+                     run.per_step ? "step" : "run", listed(gains, "and"));
 }
 
 }  // namespace
 
 std::string explanation_text(const Explanation& explanation) {
-  std::string lines =
-      text::paragraph("", fmt::format("{}: {} a step{}", explanation.title,
-                                      format_quantity(explanation.seconds, Dimension::time),
-                                      throughput(explanation)));
-  lines += text::paragraph("", explanation.hardware) + "\n" + phase_table(explanation) + "\n";
+  std::string lines = text::paragraph("", explanation.title + ": " + throughput(explanation));
+  if (!explanation.hardware.empty()) lines += text::paragraph("", explanation.hardware);
+  lines += phase_table(explanation) + text::detail_tables(explanation.details) + "\n";
+  lines += text::detail_lines(explanation);
   lines += text::paragraph("Bound:     ", verdict(explanation));
   for (std::size_t i = 0; i < explanation.advice.size(); ++i) {
     lines += text::paragraph(i == 0 ? "Try first: " : "Then:      ", explanation.advice[i]);

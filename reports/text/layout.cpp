@@ -77,6 +77,10 @@ std::string paragraphs(std::string_view label, const std::vector<std::string>& s
   return lines;
 }
 
+std::string clipped(std::string_view text, std::size_t width) {
+  return text.size() <= width ? std::string(text) : std::string(text.substr(0, width - 3)) + "...";
+}
+
 std::string duration(double seconds) {
   const std::string quantity = format_quantity(seconds, Dimension::time);
   const auto parts = split(quantity, ' ');

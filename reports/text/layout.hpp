@@ -29,6 +29,9 @@ std::string paragraph(std::string_view label, std::string_view text);
 /// One paragraph for each sentence, with the label on the first.
 std::string paragraphs(std::string_view label, const std::vector<std::string>& sentences);
 
+/// `text`, ending in "..." if it is over `width` bytes.
+std::string clipped(std::string_view text, std::size_t width);
+
 /// Three significant digits, with trailing zeros so that a column lines up.
 std::string duration(double seconds);
 

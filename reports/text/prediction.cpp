@@ -14,6 +14,7 @@ namespace {
 struct Columns {
   bool machine = false;
   bool pme = false;
+  bool gpus = false;
   bool ns_per_day = false;
   bool rate = false;
 };
@@ -23,6 +24,7 @@ Columns columns_for(const std::vector<PredictedPoint>& points) {
   for (const PredictedPoint& point : points) {
     columns.machine = columns.machine || point.machine != points.front().machine;
     columns.pme = columns.pme || point.layout.pme_ranks > 0;
+    columns.gpus = columns.gpus || point.layout.gpus > 0;
     columns.ns_per_day = columns.ns_per_day || (point.estimate && point.estimate->ns_per_day);
   }
   // With no estimate at all, the rate's column would only carry a misleading unit.
@@ -40,7 +42,8 @@ std::vector<std::string> row_of(const PredictedPoint& point, const Columns& colu
                                count(point.layout.nodes),
                                count(point.layout.ranks),
                                columns.pme ? count(point.layout.pme_ranks) : "",
-                               count(point.layout.threads)};
+                               count(point.layout.threads),
+                               columns.gpus ? count(point.layout.gpus) : ""};
   if (!point.estimate) {
     row.push_back("none: " + point.reason);
     return row;
@@ -69,9 +72,9 @@ std::string equations_of(const PredictedPoint& point) {
 
 std::string prediction_text(const Prediction& prediction) {
   const Columns columns = columns_for(prediction.points);
-  text::Table table("lrrrrrrrrl");
+  text::Table table("lrrrrrrrrrl");
   table.add({columns.machine ? "machine" : "", "atoms", "nodes", "ranks", columns.pme ? "PME" : "",
-             "threads", "time/step",
+             "threads", columns.gpus ? "GPUs" : "", "time/step",
              columns.ns_per_day ? "ns/day"
              : columns.rate     ? "steps/s"
                                 : "",

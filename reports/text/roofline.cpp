@@ -1,24 +1,30 @@
-#include <fmt/format.h>
+#include <algorithm>
 
 #include "core/units.hpp"
 #include "reports/text/layout.hpp"
 #include "reports/text/printers.hpp"
 
 namespace mdperf {
+namespace {
 
-std::string roofline_text(const Roofline& roofline) {
-  const ComputeRoof& peak = roofline.ceilings.peak(roofline.precision);
+std::string roof_table(const Roofline& roofline) {
+  if (roofline.ceilings.compute.empty() && roofline.ceilings.memory.empty()) return "";
+  const ComputeRoof* const peak = roofline.ceilings.find(roofline.precision);
   text::Table roofs("lrrl");
-  roofs.add({"roof", "rate", "ridge, flop/B", "origin"});
+  roofs.add({"roof", "rate", peak != nullptr ? "ridge, flop/B" : "", "origin"});
   for (const ComputeRoof& roof : roofline.ceilings.compute) {
     roofs.add({roof.name, format_quantity(roof.flop_rate, Dimension::flop_rate), "",
                std::string(name_of(roof.origin))});
   }
   for (const MemoryRoof& roof : roofline.ceilings.memory) {
     roofs.add({roof.name, format_quantity(roof.bandwidth, Dimension::bandwidth),
-               format_number(ridge_point(peak, roof)), std::string(name_of(roof.origin))});
+               peak != nullptr ? format_number(ridge_point(*peak, roof)) : "",
+               std::string(name_of(roof.origin))});
   }
+  return roofs.str() + "\n";
+}
 
+std::string phase_table(const Roofline& roofline) {
   text::Table points("lrrrlrrrl");
   points.add(
       {"phase", "time/step", "executed", "useful", "level", "flop/B", "traffic", "reaches", "of"});
@@ -33,8 +39,38 @@ std::string roofline_text(const Roofline& roofline) {
                 format_quantity(point.bandwidth, Dimension::bandwidth),
                 format_percent(point.fraction), point.ceiling + " roof"});
   }
+  return points.str();
+}
+
+/// A kernel with no flops shows its bandwidth as its rate.
+std::string kernel_table(const Roofline& roofline) {
+  text::Table points("llrrrrrrl");
+  points.add({"kernel", "", "a launch", "rate", "L1", "L2", "DRAM", "reaches", "of"});
+  for (const KernelPoint& point : roofline.points) {
+    const Kernel& kernel = point.kernel;
+    const auto intensity = [&](std::string_view level) -> std::string {
+      const auto found = std::ranges::find(point.traffic, level, &LevelTraffic::level);
+      if (found == point.traffic.end() || kernel.flops <= 0) return "";
+      return found->bytes > 0 ? format_number(kernel.flops / found->bytes, 4) : "no bytes";
+    };
+    const bool placed = !point.ceiling.empty();
+    points.add({text::clipped(kernel.name, 24),
+                kernel.flops > 0 ? std::string(roof_name(kernel.precision)) : point.level,
+                text::duration(kernel.seconds),
+                kernel.flops > 0 ? format_quantity(point.flop_rate, Dimension::flop_rate, 4)
+                                 : format_quantity(point.bandwidth, Dimension::bandwidth, 4),
+                intensity("L1"), intensity("L2"), intensity("DRAM"),
+                placed ? format_percent(point.fraction) : "", point.ceiling});
+  }
+  return points.str() + "  L1, L2 and DRAM are intensities, in flop per byte of that level.\n";
+}
+
+}  // namespace
+
+std::string roofline_text(const Roofline& roofline) {
   return text::paragraph("", roofline.title) + text::paragraph("", roofline.subtitle) + "\n" +
-         roofs.str() + "\n" + points.str() + "\n" + text::paragraphs("Notes: ", roofline.notes);
+         roof_table(roofline) + (roofline.of_kernels ? kernel_table : phase_table)(roofline) +
+         "\n" + text::paragraphs("Notes: ", roofline.notes);
 }
 
 }  // namespace mdperf

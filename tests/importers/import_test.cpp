@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <random>
 
 #include "core/error.hpp"
 #include "core/profile_file.hpp"
@@ -108,22 +107,6 @@ TEST_P(DamagedLog, ADroppedOrDoubledLineGivesTheRightTimeOrNone) {
         EXPECT_EQ(run->steps, whole.steps) << line;
       }
     }
-  }
-}
-
-TEST_P(DamagedLog, AbsurdNumbersGiveAValidProfileOrNone) {
-  constexpr std::array absurd{"0",    "-1",   "nan",   "inf",     "1e308",      "1e-300",
-                              "1e13", "1e-6", "99999", "9999999", "4294967296", "*****"};
-  std::mt19937 random(1);
-  for (int trial = 0; trial < 300; ++trial) {
-    std::string text = log_;
-    for (int change = 0; change < 40; ++change) {
-      const auto start = text.find_first_of("0123456789", random() % text.size());
-      if (start == std::string::npos) continue;
-      text.replace(start, text.find_first_not_of("0123456789.", start) - start,
-                   absurd[random() % absurd.size()]);
-    }
-    expect_valid_or_refused(text);
   }
 }
 

@@ -1,0 +1,203 @@
+#include "model/device_step.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/kernel_name.hpp"
+#include "model/cost/step_cost.hpp"
+#include "model/work/domain_grid.hpp"
+
+namespace mdperf {
+namespace {
+
+/// A launch that is shorter than this is mostly the GPU filling and draining.
+constexpr double shortest_steady_launch = 10e-6;
+
+bool on_device(const Term& term) {
+  return term.resource == Resource::gpu || term.resource == Resource::link;
+}
+
+std::vector<KernelPoint> points_of(const DeviceKernel& source, const Ceilings& ceilings) {
+  const KernelCounters& counters = *source.counters;
+  const auto launches = static_cast<double>(counters.launches);
+  Kernel kernel{.name = std::string(kernel_function(source.name)),
+                .seconds = *counters.seconds / launches,
+                .flops_origin = Origin::measured,
+                .bytes_origin = Origin::measured,
+                .phase = source.phase,
+                .launches = launches};
+  for (const auto& [level, bytes] : {std::pair("L1", counters.l1_bytes),
+                                     {"L2", counters.l2_bytes},
+                                     {"DRAM", counters.dram_bytes}}) {
+    if (bytes) kernel.level_bytes.push_back({level, *bytes / launches});
+  }
+  const std::array flops{std::pair(Precision::full, counters.fp64_flops),
+                         std::pair(Precision::mixed, counters.fp32_flops),
+                         std::pair(Precision::half, counters.fp16_flops)};
+  double most = 0;
+  for (const auto& entry : flops) most = std::max(most, entry.second.value_or(0));
+  std::vector<KernelPoint> points;
+  for (const auto& [precision, count] : flops) {
+    // A stray operation in another precision is no point of its own.
+    if (!(count > 1e-3 * most)) continue;
+    kernel.precision = precision;
+    kernel.flops = *count / launches;
+    points.push_back(place_kernel(kernel, ceilings));
+  }
+  if (points.empty() && !kernel.level_bytes.empty())
+    points.push_back(place_kernel(kernel, ceilings));
+  std::ranges::sort(points, std::greater{}, [](const KernelPoint& point) {
+    return std::pair(point.fraction, point.flop_rate);
+  });
+  return points;
+}
+
+/// Far below every roof, a kernel is held up by something that the roofline does not show. Where
+/// counters or roofs are missing, the other roof may be nearer, so only a high fraction settles it.
+Bound bound_of(const KernelPoint& point, const Ceilings& ceilings) {
+  const bool has_both_sides = ceilings.find(point.kernel.precision) != nullptr &&
+                              point.kernel.flops > 0 && point.memory_fraction > 0;
+  if (point.fraction < (has_both_sides ? 0.2 : 0.5)) return Bound::unknown;
+  return point.ceiling == point.level ? Bound::memory : Bound::compute;
+}
+
+/// Of the time of a phase's kernels, the share that each bound has. Kernels with counters stand for
+/// those without, but for the short ones.
+std::array<double, bound_count> bound_shares(const std::vector<KernelResult>& kernels,
+                                             std::optional<Phase> phase) {
+  std::array<double, bound_count> shares{};
+  double total = 0;
+  for (const KernelResult& kernel : kernels) {
+    if (phase && kernel.phase != phase) continue;
+    shares[static_cast<std::size_t>(kernel.bound)] += kernel.seconds.value_or(0);
+    total += kernel.seconds.value_or(0);
+  }
+  if (total <= 0) shares.back() = total = 1;
+  for (double& share : shares) share /= total;
+  return shares;
+}
+
+/// Where no counter looked, the engine's flop table and the work layer give a phase's work.
+void add_estimated_points(const Profile& profile, MeasuredStep& step, Notes& notes) {
+  if (obstacle_to_counting(profile) || profile.code != gromacs_code) return;
+  if (step.device_ceilings.compute.empty() || profile.operations.empty()) return;
+  std::vector<std::string> assumptions;
+  Problem problem = problem_of(profile, assumptions);
+  problem.bonded_flops = 0;
+  Placement placement = step.placement;
+  if (!profile.layout.grid) placement.grid = *choose_grid(problem, placement.pp_ranks(), 0);
+  const StepWork work = step_work(problem, placement);
+  const PhaseKey key{Phase::nonbonded, Resource::gpu};
+  if (step.points.contains(key)) return;
+  const double gpus = profile.layout.gpus.value_or(1);
+  const double busy = sum_of(step.times, [](const Term& term) {
+    return term.phase == Phase::nonbonded && term.resource == Resource::gpu;
+  });
+  Kernel kernel = kernel_of(*std::ranges::find(work.phases, key.first, &PhaseWork::phase), work,
+                            problem, placement.pp_ranks() / gpus);
+  kernel.seconds = busy > 0 ? busy : step.seconds;
+  kernel.level_bytes = {{"DRAM", kernel.streamed_bytes}};
+  step.points[key] = place_kernel(kernel, step.device_ceilings);
+  notes.assume(
+      "No counters were given, so the GPU's non-bonded flops are those that GROMACS counted, less "
+      "an estimate for pruning, and its bytes are estimated.");
+  if (busy <= 0) {
+    notes.assume(
+        "The log does not time that kernel, so its rate is a lower limit: its work over "
+        "the whole step.");
+  }
+}
+
+}  // namespace
+
+Ceilings device_ceilings(const Profile& profile, const Machine& machine, Notes& notes) {
+  const DevicePeaks own = profile.device ? profile.device->peaks : DevicePeaks{};
+  const Ceilings ceilings = gpu_ceilings(own, machine.gpu);
+  if (ceilings.compute.empty() || ceilings.memory.empty()) {
+    const bool has_counters =
+        profile.device && std::ranges::any_of(profile.device->kernels, [](const auto& kernel) {
+          return kernel.counters.has_value();
+        });
+    if (has_counters) {
+      notes.warn("The input does not give the GPU's peaks; name its machine with --machine.");
+    }
+  }
+  return ceilings;
+}
+
+std::vector<KernelResult> kernel_results(const Device& device, const Ceilings& ceilings) {
+  std::vector<KernelResult> results;
+  for (const DeviceKernel& kernel : device.kernels) {
+    KernelResult& result = results.emplace_back(
+        KernelResult{kernel.name, kernel.phase, kernel.launches, kernel.seconds});
+    if (kernel.counters && kernel.counters->seconds) result.points = points_of(kernel, ceilings);
+    if (!result.points.empty()) result.bound = bound_of(result.points.front(), ceilings);
+    const double steady = shortest_steady_launch * static_cast<double>(kernel.launches);
+    if (result.bound == Bound::unknown && kernel.seconds && *kernel.seconds < steady) {
+      result.bound = Bound::latency;
+    }
+  }
+  return results;
+}
+
+void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes) {
+  step.device_ceilings = device_ceilings(profile, step.machine, notes);
+  if (profile.device) step.kernels = kernel_results(*profile.device, step.device_ceilings);
+  const auto steps = static_cast<double>(profile.steps.value_or(1));
+  const auto add = [&](const PhaseKey& key, const std::string& row, double seconds) {
+    std::vector<std::string>& rows = step.rows[key];
+    if (std::ranges::count(rows, row) == 0) rows.push_back(row);
+    if (key.second == Resource::link) {
+      step.times[{key.first, key.second, Bound::communication}] += seconds / steps;
+      return;
+    }
+    // A phase may come from the range that launched a kernel whose own name tells none.
+    const bool is_named = std::ranges::count(step.kernels, key.first, &KernelResult::phase) > 0;
+    const auto shares = bound_shares(step.kernels, is_named ? key.first : Phase::other);
+    for (std::size_t bound = 0; bound < bound_count; ++bound) {
+      step.times[{key.first, key.second, static_cast<Bound>(bound)}] +=
+          shares[bound] * seconds / steps;
+    }
+  };
+  for (const RegionTiming& region : profile.regions) {
+    if (on_device({region.phase, region.resource})) {
+      add({region.phase, region.resource}, region.name, region.seconds.mean);
+    }
+  }
+  for (const KernelResult& kernel : step.kernels) {
+    const PhaseKey key{kernel.phase, Resource::gpu};
+    if (profile.provenance.source == Source::ncu && profile.regions.empty() && kernel.seconds) {
+      add(key, std::string(kernel_function(kernel.name)), *kernel.seconds);
+    }
+    if (!kernel.points.empty()) step.points.try_emplace(key, kernel.points.front());
+  }
+  add_estimated_points(profile, step, notes);
+}
+
+void add_device_wait(double seconds, StepTimes& times) {
+  const double busy = sum_of(times, on_device);
+  StepTimes waits;
+  for (const auto& [term, part] : times) {
+    if (on_device(term)) waits[{Phase::wait, Resource::pp, term.bound}] += seconds * part / busy;
+  }
+  if (busy <= 0) waits = {{{Phase::wait, Resource::pp, Bound::unknown}, seconds}};
+  for (const auto& [term, part] : waits) times[term] += part;
+}
+
+StepTimes pacing_terms(const Profile& profile, const MeasuredStep& step) {
+  constexpr double saturated = 0.8;
+  const double busy = sum_of(step.times, on_device);
+  if (!profile.device || !profile.device->use || busy <= 0) return step.times;
+  const DeviceUse& use = *profile.device->use;
+  const double share = use.busy_seconds / (use.busy_seconds + use.idle_seconds);
+  if (!(share >= saturated)) return step.times;
+  StepTimes terms{{{Phase::wait, Resource::gpu, Bound::latency}, (1 - share) * step.seconds}};
+  for (const auto& [term, seconds] : step.times) {
+    if (on_device(term)) terms[term] += seconds * share * step.seconds / busy;
+  }
+  return terms;
+}
+
+}  // namespace mdperf

@@ -1,0 +1,27 @@
+/// A measured run's GPU work: its kernels under the device's roofs, and what bounds each.
+#pragma once
+
+#include <vector>
+
+#include "model/measured_step.hpp"
+#include "model/results.hpp"
+
+namespace mdperf {
+
+/// The device's own peaks where the profile has them, and else those of the machine's GPU.
+Ceilings device_ceilings(const Profile& profile, const Machine& machine, Notes& notes);
+
+/// Each kernel with counters has a point for each precision that it computes in, or one for its
+/// bytes alone. Times and counts are those of one measured launch.
+std::vector<KernelResult> kernel_results(const Device& device, const Ceilings& ceilings);
+
+/// Adds the terms of the `gpu` and `link` resources, the kernels, and points for the GPU phases.
+void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes);
+
+/// Shares out the host's wait for the GPU among the bounds of what the GPU was doing.
+void add_device_wait(double seconds, StepTimes& times);
+
+/// The terms that set the pace: the GPU's where it is hardly ever idle, and else all.
+StepTimes pacing_terms(const Profile& profile, const MeasuredStep& step);
+
+}  // namespace mdperf

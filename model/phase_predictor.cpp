@@ -1,0 +1,103 @@
+#include "model/phase_predictor.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "model/calibrated_model.hpp"
+#include "model/calibration/interval.hpp"
+#include "model/calibration/priors.hpp"
+#include "model/equations.hpp"
+#include "model/layout_choice.hpp"
+#include "model/schedule/schedule.hpp"
+#include "model/schedule/sensitivity.hpp"
+
+namespace mdperf {
+namespace {
+
+class PhasePredictor : public Predictor {
+ public:
+  PhasePredictor(std::span<const Profile> runs, const std::optional<Machine>& machine, Notes& notes)
+      : model_(runs, machine, notes) {}
+
+  [[nodiscard]] const Profile& main_profile() const override { return model_.main_profile(); }
+  [[nodiscard]] const Machine& main_machine() const override { return model_.main_step().machine; }
+  [[nodiscard]] std::vector<MeasuredPoint> measured() const override { return model_.measured(); }
+  [[nodiscard]] PredictedPoint predict(const Question& question,
+                                       const Target& target) const override;
+
+ private:
+  CalibratedModel model_;
+};
+
+void add_halo_totals(const StepWork& work, int ranks, Estimate& estimate) {
+  estimate.halo_messages = estimate.halo_bytes = 0;
+  for (const PhaseWork& phase : work.phases) {
+    if (phase.phase != Phase::halo) continue;
+    for (const Traffic& traffic : phase.traffic) {
+      *estimate.halo_messages += ranks * traffic.count;
+      *estimate.halo_bytes += ranks * traffic.count * traffic.bytes;
+    }
+  }
+}
+
+PredictedPoint PhasePredictor::predict(const Question& question, const Target& target) const {
+  const Machine& machine = target.machine;
+  const auto atoms = static_cast<double>(question.atoms);
+  // The layout's defaults follow the main run; tuned cut-offs and grids follow the nearest one.
+  const Problem first = resized(*model_.main_step().problem, atoms);
+  const ChosenLayout chosen = choose_layout(question.layout, first, machine, model_.main_step());
+  Placement placement = chosen.placement;
+  PredictedPoint point{machine.name, question.atoms, placement.layout(),
+                       {},           chosen.fault,   chosen.warnings};
+  if (question.layout.gpus.value_or(machine.gpu.fp32 && target.is_other ? 1 : 0) > 0) {
+    point.layout.gpus = question.layout.gpus;
+    point.reason =
+        "the runs used no GPU, and say nothing of one; --gpus 0 predicts for the node's CPUs alone";
+  }
+  if (!point.reason.empty()) {
+    point.layout.grid.reset();
+    return point;
+  }
+  const MeasuredStep& nearest = model_.nearest(scale_of(first, placement));
+  const Problem problem = resized(*nearest.problem, atoms);
+  const Placement& measured = nearest.placement;
+  if (nearest.problem->atoms == atoms && measured.ranks == placement.ranks &&
+      question.layout.pme_ranks.value_or(measured.pme_ranks) == measured.pme_ranks) {
+    placement.pme_ranks = measured.pme_ranks;
+    placement.grid = measured.grid;
+    point.layout = placement.layout();
+  }
+
+  const StepWork work = step_work(problem, placement);
+  const double needed = work.pp_working_set * placement.pp_ranks() / placement.nodes;
+  if (machine.cpu.memory && 2 * needed > machine.cpu.memory->value) {
+    point.warnings.push_back(fmt::format("It may not fit in memory: every step touches {} a node.",
+                                         format_quantity(needed, Dimension::size)));
+  }
+  const Calibrated step = model_.step(problem, placement, machine);
+  const double seconds = schedule(step.times).seconds();
+  const auto [low, high] =
+      step_interval(step, std::hypot(model_.deviation(scale_of(problem, placement)),
+                                     target.is_other ? other_machine_deviation : 0));
+  Estimate estimate{.seconds = seconds,
+                    .low = low,
+                    .high = high,
+                    .ns_per_day = ns_per_day(model_.main_profile().workload, seconds),
+                    .phases = phase_results(step.times, seconds),
+                    .sensitivities = sensitivities(step.times, placement.pme_share())};
+  estimate.bound = estimate.sensitivities.front().bound;
+  add_halo_totals(work, placement.pp_ranks(), estimate);
+  point.estimate = estimate;
+  if (question.equations) point.equations = trace_layers(problem, placement, machine, step);
+  return point;
+}
+
+}  // namespace
+
+std::unique_ptr<Predictor> phase_predictor(std::span<const Profile> runs,
+                                           const std::optional<Machine>& machine, Notes& notes) {
+  return std::make_unique<PhasePredictor>(runs, machine, notes);
+}
+
+}  // namespace mdperf

@@ -1,0 +1,98 @@
+#include "model/whole_step/parts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/calibration/priors.hpp"
+#include "model/cost/step_cost.hpp"
+#include "model/work/domain_grid.hpp"
+#include "model/work/geometry.hpp"
+
+namespace mdperf::whole_step {
+namespace {
+
+double value_or(const Figure& figure, double typical) { return figure ? figure->value : typical; }
+
+/// The phase model's terms at their priors. PME ranks are taken to be in balance with the others,
+/// so each group counts by its share of the ranks.
+Parts cpu_parts(const Setup& setup, const Machine& machine) {
+  const Problem& problem = setup.problem;
+  const Placement& placement = setup.placement;
+  StepTimes times = step_cost(step_work(problem, placement), problem, placement, machine);
+  times.merge(waiting_cost(times, problem, placement));
+  Parts parts{};
+  for (const auto& [term, seconds] : times) {
+    const double share =
+        term.resource == Resource::pme ? placement.pme_share() : 1 - placement.pme_share();
+    const Part part = term.bound == Bound::compute || term.bound == Bound::unknown ? compute
+                      : term.bound == Bound::memory                                ? memory
+                      : term.bound == Bound::latency                               ? fixed
+                                                                                   : exchange;
+    parts[part] += share * seconds * prior_of(problem.engine, term).median;
+  }
+  return parts;
+}
+
+double gpu_exchange(const Setup& setup, const Machine& machine, double ghosts) {
+  const bool direct = setup.gpu_comm == GpuComm::direct;
+  const double to_host = value_or(machine.host_link.bandwidth, 25e9);
+  const double link = direct ? value_or(machine.gpu_link.bandwidth, to_host) : to_host / 4;
+  // Positions go out and forces come back, for the halo and, through one GPU's link, for the mesh.
+  constexpr double atom_bytes = 24;
+  const double mesh_bytes = setup.problem.pme ? atom_bytes * setup.problem.atoms : 0;
+  const double rounds = 4 + 2 * std::log2(std::min(setup.gpus, 8));
+  double seconds = (atom_bytes * ghosts + mesh_bytes) / link + rounds * (direct ? 10e-6 : 30e-6);
+  const double nodes = setup.placement.nodes;
+  if (nodes > 1) {
+    const double leaving =
+        atom_bytes * ghosts * setup.gpus / nodes / 2 + mesh_bytes * (1 - 1 / nodes);
+    seconds += leaving / machine.network.bandwidth->value +
+               (rounds + 2 * std::log2(nodes)) * machine.network.latency->value;
+  }
+  return seconds;
+}
+
+/// The constants are round figures for OpenMM and GROMACS on an A100, and calibration moves them.
+Parts gpu_parts(const Setup& setup, const Machine& machine) {
+  const Problem& problem = setup.problem;
+  const Gpu& gpu = machine.gpu;
+  const double clock = value_or(gpu.clock, 1.7e9);
+  // MD kernels follow a multiprocessor's issue rate, not the number of its FP32 lanes.
+  const double unit_cycles = clock * value_or(gpu.units, gpu.fp32->value / clock / 256);
+  const double cycles_per_atom =
+      (problem.pme ? 450 : 150) + 2.5 * pairs_in_range(problem.density(), problem.cutoff);
+  const double all_work = problem.atoms * cycles_per_atom / unit_cycles;
+  const double atoms = problem.atoms / setup.gpus;
+  constexpr double resident_bytes = 100;
+  constexpr double uncached_bytes = 4500;
+  const double missed = std::max(0.0, 1 - value_or(gpu.l2, 40e6) / (resident_bytes * atoms));
+  constexpr double launches = 16;
+
+  Parts parts{};
+  parts[compute] = all_work / setup.gpus;
+  parts[memory] = atoms * uncached_bytes * missed / gpu.memory_bandwidth->value;
+  // Half of a short kernel's cost is its launch, and half the GPU's own latency, in cycles.
+  parts[fixed] = launches * (value_or(gpu.launch_latency, 5e-6) / 2 + 4000 / clock);
+  if (setup.host_updates) {
+    const double cores =
+        std::min(setup.placement.workers(), setup.placement.nodes * machine.cpu.cores->value);
+    parts[host] = problem.atoms * 300 / (cores * machine.cpu.clock->value);
+  }
+  if (setup.gpus > 1) {
+    const double ghosts =
+        problem.density() *
+        eighth_shell_volume(problem.box, *choose_grid(problem, setup.gpus, 0), problem.list_cutoff);
+    parts[undivided] = (problem.pme ? 0.15 * all_work * (1 - 1.0 / setup.gpus) : 0) +
+                       0.3 * ghosts * cycles_per_atom / unit_cycles;
+    parts[exchange] = gpu_exchange(setup, machine, ghosts);
+  }
+  return parts;
+}
+
+}  // namespace
+
+Parts nominal_parts(const Setup& setup, const Machine& machine) {
+  return (setup.gpus > 0 ? gpu_parts : cpu_parts)(setup, machine);
+}
+
+}  // namespace mdperf::whole_step

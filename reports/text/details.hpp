@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "model/results.hpp"
+
+namespace mdperf::text {
+
+/// Tables of kernels, copies, MPI calls and rank pairs, each after a blank line, as far as known.
+std::string detail_tables(const Details& details);
+
+/// A labelled line each for the GPU's use, the efficiencies, files, counters and energy.
+std::string detail_lines(const Explanation& run);
+
+}  // namespace mdperf::text

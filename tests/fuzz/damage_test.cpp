@@ -1,0 +1,147 @@
+// Properties that every reader has, on every sample file: the fixtures, and the public ones.
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/profile_file.hpp"
+#include "core/text.hpp"
+#include "model/explain.hpp"
+#include "model/predict.hpp"
+#include "tests/fuzz/any_reader.hpp"
+#include "tests/support/files.hpp"
+
+namespace mdperf::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Samples {
+  const char* name;
+  const char* folder;
+  Reads kind;
+  bool is_public;
+};
+
+void PrintTo(const Samples& samples, std::ostream* stream) { *stream << samples.folder; }
+
+/// Anywhere, whatever the size that RapidCheck has grown to.
+std::size_t any_index(std::size_t size) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, size));
+}
+
+/// The start and length of the line around a random byte, with its line end.
+std::pair<std::size_t, std::size_t> any_line(const std::string& text) {
+  const std::size_t start = text.rfind('\n', any_index(text.size())) + 1;
+  return {start, std::min(text.find('\n', start), text.size()) + 1 - start};
+}
+
+class Damage : public ::testing::TestWithParam<Samples> {
+ protected:
+  void SetUp() override {
+    const Samples& samples = GetParam();
+    const auto folder = samples.is_public ? shared_data(samples.folder) : fixture(samples.folder);
+    if (!folder) GTEST_SKIP() << no_shared_data;
+    std::vector<fs::path> paths(fs::directory_iterator(*folder), {});
+    std::ranges::sort(paths);
+    for (const fs::path& path : paths) {
+      if (fs::file_size(path) < 600'000) texts_.push_back(read_small_file(path));
+    }
+    ASSERT_FALSE(texts_.empty());
+  }
+
+  std::vector<Profile> read(const std::string& text) {
+    return read_or_refuse(folder_.write("sample", text), GetParam().kind);
+  }
+
+  /// What is read must also give finite times.
+  void analyse(const std::string& text) {
+    const std::vector<Profile> runs = read(text);
+    if (runs.empty()) return;
+    const auto is_time = [](double seconds) { return std::isfinite(seconds) && seconds >= 0; };
+    for (const PhaseResult& phase : explain(runs.back(), {}).phases) {
+      RC_ASSERT(is_time(phase.seconds) && is_time(phase.busy_seconds));
+    }
+    try {
+      for (const PredictedPoint& point : predict({&runs.back(), 1}, {}).points) {
+        RC_ASSERT(!point.estimate ||
+                  (is_time(point.estimate->low) && is_time(point.estimate->high)));
+      }
+    } catch (const InputError&) {
+      RC_TAG("no prediction");
+    }
+  }
+
+  void check(void (*damage)(std::string& text)) {
+    EXPECT_TRUE(rc::check([&] {
+      std::string text = texts_[any_index(texts_.size())];
+      damage(text);
+      analyse(text);
+    }));
+  }
+
+  std::vector<std::string> texts_;
+  ScratchFolder folder_;
+};
+
+TEST_P(Damage, IsReadOrRefusedWhenCutAtAnyByte) {
+  check([](std::string& text) { text.resize(any_index(text.size())); });
+}
+
+TEST_P(Damage, IsReadOrRefusedWithLinesDroppedOrDoubled) {
+  check([](std::string& text) {
+    for (auto count = *rc::gen::inRange(1, 12); count > 0 && !text.empty(); --count) {
+      const auto [start, length] = any_line(text);
+      *rc::gen::arbitrary<bool>() ? text.erase(start, length)
+                                  : text.insert(start, text.substr(start, length));
+    }
+  });
+}
+
+TEST_P(Damage, IsReadOrRefusedWithAbsurdNumbers) {
+  check([](std::string& text) {
+    for (auto count = *rc::gen::inRange(1, 40); count > 0; --count) {
+      const auto start = text.find_first_of("0123456789", any_index(text.size()));
+      if (start == std::string::npos) continue;
+      text.replace(
+          start, text.find_first_not_of("0123456789.", start) - start,
+          *rc::gen::element<std::string>("0", "-1", "nan", "inf", "1e308", "1e-300", "1e13", "1e-6",
+                                         "99999", "9999999", "4294967296", "*****"));
+    }
+  });
+}
+
+TEST_P(Damage, GivesTheSameRunsWithWindowsLineEnds) {
+  for (const std::string& text : texts_) {
+    if (text.starts_with("SQLite")) continue;
+    std::string windows;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+      if (text[i] == '\n' && (i == 0 || text[i - 1] != '\r')) windows += '\r';
+      windows += text[i];
+    }
+    EXPECT_EQ(format_profiles(read(windows)), format_profiles(read(text)));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Samples, Damage,
+    ::testing::Values(Samples{"Gromacs", "gromacs", Reads::runs, false},
+                      Samples{"Lammps", "lammps", Reads::runs, false},
+                      Samples{"Profiles", "melt", Reads::runs, false},
+                      Samples{"Nsight", "nsight", Reads::runs, false},
+                      Samples{"Tables", "tables", Reads::runs, false},
+                      Samples{"Benchmarks", "benchmarks", Reads::machine, false},
+                      Samples{"PublicLogs", "logs", Reads::runs, true},
+                      Samples{"PublicNcu", "profilers/ncu", Reads::runs, true},
+                      Samples{"PublicNsys", "profilers/nsys", Reads::runs, true},
+                      Samples{"PublicPower", "profilers/nvidia-smi", Reads::runs, true},
+                      Samples{"PublicOsu", "profilers/osu", Reads::machine, true},
+                      Samples{"PublicImb", "profilers/imb", Reads::machine, true},
+                      Samples{"PublicErt", "profilers/ert", Reads::machine, true}),
+    [](const auto& samples) { return samples.param.name; });
+
+}  // namespace
+}  // namespace mdperf::testing
