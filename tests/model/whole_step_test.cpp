@@ -1,0 +1,106 @@
+#include <gmock/gmock.h>
+
+#include "core/catalogue.hpp"
+#include "core/error.hpp"
+#include "model/predict.hpp"
+#include "tests/support/files.hpp"
+
+namespace mdperf {
+namespace {
+
+using ::testing::Contains;
+using ::testing::HasSubstr;
+
+Profile table_row(std::int64_t atoms, const char* machine, int nodes, int gpus, double seconds) {
+  return {.code = "amber",
+          .workload = {.atoms = atoms, .timestep = 2e-15},
+          .layout = {.nodes = nodes, .gpus = gpus},
+          .steps = 1,
+          .seconds = seconds,
+          .host = {.machine = machine},
+          .provenance = {.source = Source::table},
+          .file = "runs.csv"};
+}
+
+/// A GPU code that takes 0.2 ms a step and 5 ns an atom.
+std::vector<Profile> one_gpu_rows() {
+  std::vector<Profile> rows;
+  for (const std::int64_t atoms : {20'000, 100'000, 400'000}) {
+    rows.push_back(table_row(atoms, "A100-SXM-80GB", 1, 1, 0.2e-3 + 5e-9 * static_cast<double>(atoms)));
+  }
+  return rows;
+}
+
+Estimate first_estimate(const std::vector<Profile>& rows, const PredictRequest& request) {
+  return predict(rows, request).points.at(0).estimate.value();
+}
+
+TEST(WholeStep, ReproducesItsRowsAndInterpolatesBetweenThem) {
+  const Estimate measured = first_estimate(one_gpu_rows(), {.atoms = {100'000}});
+  EXPECT_NEAR(measured.seconds, 0.7e-3, 0.02e-3);
+  EXPECT_NEAR(*measured.ns_per_day, 247, 7);
+  EXPECT_LT(measured.high / measured.low, 1.2);
+  EXPECT_NEAR(first_estimate(one_gpu_rows(), {.atoms = {200'000}}).seconds, 1.2e-3, 0.06e-3);
+}
+
+TEST(WholeStep, CallsASmallSystemLatencyBoundAndALargeOneComputeBound) {
+  EXPECT_EQ(first_estimate(one_gpu_rows(), {.atoms = {5'000}}).bound, Bound::latency);
+  EXPECT_EQ(first_estimate(one_gpu_rows(), {.atoms = {400'000}}).bound, Bound::compute);
+}
+
+TEST(WholeStep, IsLessSureOfMoreGpusAndOfAnotherGpu) {
+  const auto ratio = [](PredictRequest request) {
+    request.atoms = {400'000};
+    const Estimate result = first_estimate(one_gpu_rows(), request);
+    return result.high / result.low;
+  };
+  EXPECT_GT(ratio({.gpus = {2}}), 1.3 * ratio({.gpus = {1}}));
+  EXPECT_GT(ratio({.gpus = {16}}), 1.3 * ratio({.gpus = {2}}));
+  EXPECT_GT(ratio({.targets = {load_machine("h100-sxm")}}), 2);
+}
+
+TEST(WholeStep, GainsFromAFasterGpuAndFromDirectCommunication) {
+  const auto rows = one_gpu_rows();
+  const double now = first_estimate(rows, {}).seconds;
+  EXPECT_LT(first_estimate(rows, {.settings = {"gpu.clock=2x"}}).seconds, 0.6 * now);
+  EXPECT_LT(first_estimate(rows, {.gpus = {4}, .gpu_comm = GpuComm::direct}).seconds,
+            first_estimate(rows, {.gpus = {4}, .gpu_comm = GpuComm::staged}).seconds);
+}
+
+TEST(WholeStep, CarriesAmdahlsLawOnCpusToTwiceTheNodes) {
+  std::vector<Profile> rows;
+  for (const int nodes : {1, 2, 4}) rows.push_back(table_row(1'000'000, "archer2", nodes, 0, 1e-3 + 20e-3 / nodes));
+  const PredictedPoint point = predict(rows, {.nodes = {8}}).points.at(0);
+  EXPECT_EQ(point.layout.ranks, 1024);
+  EXPECT_NEAR(point.estimate->seconds, 3.5e-3, 0.4e-3);
+}
+
+TEST(WholeStep, AnswersFromTheRowsThatTheQuestionIsAbout) {
+  std::vector<Profile> rows = one_gpu_rows();
+  rows.push_back(table_row(400'000, "archer2", 1, 0, 9e-3));
+  EXPECT_NEAR(first_estimate(rows, {.gpus = {0}}).seconds, 9e-3, 1e-4);
+  EXPECT_NEAR(first_estimate(rows, {.gpus = {1}}).seconds, 2.2e-3, 1e-4);
+  EXPECT_THROW(predict(rows, {.code = "namd"}), InputError);
+  EXPECT_THAT(predict(one_gpu_rows(), {.gpus = {0}}).points[0].reason, HasSubstr("say nothing of CPUs"));
+}
+
+TEST(WholeStep, FlagsARowThatIsTenTimesOff) {
+  std::vector<Profile> rows = one_gpu_rows();
+  rows[1].seconds *= 10;
+  EXPECT_THAT(predict(rows, {}).warnings, Contains(HasSubstr("fit the model poorly")));
+}
+
+TEST(WholeStep, SaysWhatARowLacks) {
+  const auto fault = [](const Profile& row) {
+    return testing::message_of<InputError>([&] { predict({&row, 1}, {}); });
+  };
+  EXPECT_THAT(fault(table_row(1000, "archr2", 1, 0, 1)), HasSubstr("did you mean archer2?"));
+  Profile row = table_row(1000, "h200", 1, 1, 1);
+  row.layout.gpus.reset();
+  EXPECT_THAT(fault(row), HasSubstr("how many GPUs"));
+  row.workload.atoms.reset();
+  EXPECT_THAT(fault(row), HasSubstr("--given atoms=N"));
+}
+
+}  // namespace
+}  // namespace mdperf
