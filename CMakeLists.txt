@@ -30,3 +30,5 @@ if(MDPERF_TESTS AND GTest_FOUND)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+mdperf_group_sources(${PROJECT_SOURCE_DIR})

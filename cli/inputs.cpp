@@ -55,7 +55,7 @@ void Inputs::check_output(const std::string& output) const {
     std::error_code absent;
     return std::filesystem::equivalent(file, output, absent) || is_run_within(file, output);
   });
-  if (is_input) throw UsageError(fmt::format("-o {} would overwrite an input", output));
+  if (is_input) throw UsageError(fmt::format("writing {} would overwrite an input", output));
   require_writable(output);
 }
 

@@ -143,15 +143,24 @@ class Loader {
       if (is_supplement(part)) {
         supplements.push_back(std::move(part));
       } else {
+        // Of a log's several blocks, the last stands for the run.
+        const auto [first, end] = by_folder.equal_range(folder_of(part));
+        if (first != end && part.provenance.source == Source::log &&
+            groups.back()[0].file == part.file) {
+          by_folder.erase(std::prev(end));
+        }
         by_folder.emplace(folder_of(part), groups.size());
         groups.emplace_back().push_back(std::move(part));
       }
     }
-    const std::size_t runs = groups.size();
+    const std::size_t runs = by_folder.size();
     for (Profile& part : supplements) {
       const bool has_neighbour = by_folder.count(folder_of(part)) == 1;
-      const std::size_t index = has_neighbour ? by_folder.find(folder_of(part))->second : 0;
-      if ((has_neighbour || (runs <= 1 && groups.size() == 1)) && lacks(groups[index], part)) {
+      const std::size_t index = has_neighbour ? by_folder.find(folder_of(part))->second
+                                : runs == 1   ? by_folder.begin()->second
+                                              : 0;
+      if ((has_neighbour || runs == 1 || (runs == 0 && groups.size() == 1)) &&
+          lacks(groups[index], part)) {
         groups[index].push_back(std::move(part));
         continue;
       }

@@ -38,6 +38,9 @@ function(mdperf_embed output)
   file(COPY_FILE ${output}.new ${output} ONLY_IF_DIFFERENT)
 endfunction()
 
+# Nothing replaces our own functions at run time, so position-independent code may inline them.
+add_compile_options(-fno-semantic-interposition)
+
 # g++ 12 warns wrongly about "literal" + std::string (GCC bug 105329).
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)

@@ -75,18 +75,37 @@ void reject_unless_text(std::string_view head) {
   if (head.substr(0, 256).find('\0') != std::string_view::npos) refuse("is a binary file");
 }
 
-std::vector<Profile> read_text(LineReader& lines) {
+std::vector<Profile> read_as(const TextFormat& format, LineReader& lines) {
+  std::vector<Profile> runs = format.read(lines);
+  for (Profile& run : runs) run.provenance.source = format.source;
+  if (lines.source().is_cut_short()) {
+    runs.back().warnings.emplace_back("The gzip file is cut short, so later runs may be missing.");
+  }
+  return runs;
+}
+
+/// Job scripts query nvidia-smi before they start an engine. So a file that can be read again
+/// counts as a power log only once nothing else has turned up.
+std::vector<Profile> read_text(const std::filesystem::path& path, LineReader& lines) {
+  std::error_code ignored;
+  const bool can_reread = std::filesystem::is_regular_file(path, ignored);
+  std::int64_t power_line = 0;
   std::string_view use;
   std::size_t skipped = 0;
   while (skipped < longest_preamble && lines.advance()) {
     for (const TextFormat& format : text_formats) {
-      if (!format.is_signature(lines.line())) continue;
-      std::vector<Profile> runs = format.read(lines);
-      for (Profile& run : runs) run.provenance.source = format.source;
-      return runs;
+      const bool is_deferred = can_reread && format.source == Source::power_log;
+      if ((is_deferred && power_line > 0) || !format.is_signature(lines.line())) continue;
+      if (!is_deferred) return read_as(format, lines);
+      power_line = lines.number();
     }
     if (use.empty()) use = other_use(lines.line());
     skipped += lines.line().size();
+  }
+  if (power_line > 0) {
+    LineReader again(path);
+    while (again.advance() && again.number() < power_line) continue;
+    return read_as(text_formats.back(), again);
   }
   if (!use.empty()) throw ForeignFile(std::string(use));
   refuse(skipped == 0 ? "is empty" : "is not a kind of file that mdperf reads");
@@ -111,11 +130,7 @@ std::vector<Profile> read_foreign(const std::filesystem::path& path, LineReader&
     return {run};
   }
   reject_unless_text(lines.head());
-  std::vector<Profile> runs = read_text(lines);
-  if (lines.source().is_cut_short()) {
-    runs.back().warnings.emplace_back("The gzip file is cut short, so later runs may be missing.");
-  }
-  return runs;
+  return read_text(path, lines);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 mdperf_library(model advice.cpp calibrated_model.cpp device_step.cpp equations.cpp explain.cpp
-               hardware.cpp layout_choice.cpp measured_step.cpp phase_predictor.cpp predict.cpp
-               run_names.cpp study.cpp
+               gpu_lookup.cpp hardware.cpp layout_choice.cpp measured_step.cpp phase_predictor.cpp
+               predict.cpp run_names.cpp study.cpp
                calibration/calibration.cpp calibration/interval.cpp calibration/judgement.cpp
                calibration/priors.cpp
                cost/kernel_cost.cpp cost/message_cost.cpp cost/step_cost.cpp

@@ -133,6 +133,19 @@ struct Adviser {
   }
 
   [[nodiscard]] std::string for_unknown() const {
+    if (profile.provenance.source == Source::power_log)
+      return "Name the run's log or profile beside this file.";
+    if (explanation.phases.empty())
+      return "Give the run's complete log, which has the time of each phase.";
+    const double own_work = sum_of(step.times, [](const Term& term) {
+      return term.resource == Resource::pp && term.phase <= Phase::constraints;
+    });
+    if (is_gromacs() && uses_gpus(profile) && own_work > step.seconds / 2) {
+      return fmt::format(
+          "Move more to the GPU (-pme, -bonded and -update gpu), or give it more cores: the CPU's "
+          "own work takes {} of the step.",
+          format_percent(own_work / step.seconds));
+    }
     if (uses_gpus(profile) && step.kernels.empty()) {
       return "Profile the GPU with nsys and ncu: this input does not show what its kernels do.";
     }
@@ -148,8 +161,6 @@ struct Adviser {
                        "every roof.",
                        name);
     }
-    if (explanation.phases.empty())
-      return "Give the run's complete log, which has the time of each phase.";
     if (profile.provenance.source.value_or(Source::regions) == Source::regions) {
       return "Time the largest unexplained part in its own region, with its flops and bytes.";
     }

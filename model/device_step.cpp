@@ -149,8 +149,9 @@ void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes) {
   const auto add = [&](const PhaseKey& key, const std::string& row, double seconds) {
     std::vector<std::string>& rows = step.rows[key];
     if (std::ranges::count(rows, row) == 0) rows.push_back(row);
-    if (key.second == Resource::link) {
-      step.times[{key.first, key.second, Bound::communication}] += seconds / steps;
+    if (key.first == Phase::transfer) {
+      const Bound bound = key.second == Resource::link ? Bound::communication : Bound::memory;
+      step.times[{key.first, key.second, bound}] += seconds / steps;
       return;
     }
     // A phase may come from the range that launched a kernel whose own name tells none.

@@ -9,6 +9,7 @@
 #include "core/catalogue.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "model/gpu_lookup.hpp"
 
 namespace mdperf {
 namespace {
@@ -79,11 +80,20 @@ std::optional<Machine> from_catalogue(const Host& host) {
   return found;
 }
 
+/// Where nothing says how large a node is, a large run is taken to fill common ones.
+int guessed_nodes(const Layout& layout) {
+  constexpr double most_cores = 128;
+  constexpr double most_gpus = 4;
+  return static_cast<int>(std::min(1e8, std::ceil(std::max(layout.workers() / most_cores,
+                                                           layout.gpus.value_or(0) / most_gpus))));
+}
+
 Machine from_host(const Profile& profile) {
   const Host& host = profile.host;
-  const double workers = profile.layout.workers();
-  const double cores = host.cores.value_or(host.hardware_threads.value_or(
-      static_cast<int>(std::min(workers / profile.layout.nodes.value_or(1), 1e5))));
+  const Layout& layout = profile.layout;
+  const double busy = layout.workers() / layout.nodes.value_or(guessed_nodes(layout));
+  const double cores = host.cores.value_or(
+      host.hardware_threads.value_or(static_cast<int>(std::min(std::ceil(busy), 1e5))));
   // The clock that a system reports is the base one, and cores run above it.
   const double clock = 1.25 * host.clock.value_or(2.4e9);
   const int bits =
@@ -103,46 +113,6 @@ Machine from_host(const Profile& profile) {
   return machine;
 }
 
-/// The whole of the model must match: "A100-SXM4-40GB" is not "A100-PCIE-40GB".
-const Machine* machine_with_gpu(const std::string& device) {
-  const auto words = [](const std::string& name) {
-    std::string plain = " " + lower_case(name) + " ";
-    std::ranges::replace_if(plain, [](char c) { return c == '-' || c == '_'; }, ' ');
-    return plain;
-  };
-  for (const Machine& machine : known_machines()) {
-    std::string model = words(machine.gpu.model);
-    for (const std::string_view maker : {" nvidia ", " tesla ", " geforce ", " amd "}) {
-      if (model.starts_with(maker)) model.erase(0, maker.size() - 1);
-    }
-    const std::string own = words(device);
-    const bool is_variant =
-        own.find("laptop") != std::string::npos || own.find(" nvl ") != std::string::npos ||
-        own.find(" super ") != std::string::npos || own.find(" mig ") != std::string::npos;
-    if (machine.gpu.fp32 && !is_variant && own.find(model) != std::string::npos) return &machine;
-  }
-  return nullptr;
-}
-
-/// The input's own GPU replaces that of a machine that was only matched by its CPUs.
-void settle_gpu(const Profile& profile, Machine& machine, Notes& notes) {
-  if (!uses_gpus(profile)) return;
-  const Machine* const known = profile.host.gpu ? machine_with_gpu(*profile.host.gpu) : nullptr;
-  if (known == nullptr) {
-    if (profile.host.gpu) machine.gpu = {.model = *profile.host.gpu};
-    return;
-  }
-  if (machine.gpu.model == known->gpu.model) return;
-  machine.gpu = known->gpu;
-  machine.host_link = known->host_link;
-  machine.gpu_link = known->gpu_link;
-  if (profile.layout.gpus && profile.layout.nodes > 1) {
-    machine.gpu.count = Sourced{std::ceil(1.0 * *profile.layout.gpus / *profile.layout.nodes)};
-  }
-  notes.assume(
-      fmt::format("What the input does not say of its GPU is taken from {}.", known->name));
-}
-
 Machine likeliest_machine(const Profile& profile, Notes& notes) {
   if (const auto known = from_catalogue(profile.host)) {
     notes.assume(fmt::format(
@@ -150,6 +120,12 @@ Machine likeliest_machine(const Profile& profile, Notes& notes) {
     return with_estimates(*known, notes);
   }
   const Machine guessed = from_host(profile);
+  if (!profile.layout.nodes && !profile.host.cores && profile.layout.ranks > 1) {
+    notes.assume(
+        fmt::format("The input does not give its nodes, so each is taken to run up to {}; --given "
+                    "nodes=N states them.",
+                    format_count(std::llround(guessed.cpu.cores->value), "thread")));
+  }
   if (!uses_gpus(profile)) {
     notes.assume(fmt::format(
         "The roofs of {} are guessed from its clock and cores; `mdperf probe` measures them, for "
@@ -181,7 +157,7 @@ Machine with_estimates(Machine machine, Notes& notes) {
                                  machine.name, listed(missing, "and")));
   }
   if (!cpu.l1_bandwidth || !cpu.l2_bandwidth) {
-    notes.assume("Cache bandwidths that a machine does not give are estimated from its clock.");
+    notes.assume("CPU cache bandwidths that a machine does not give are estimated from its clock.");
   }
   estimate_rates(cpu);
   estimate(cpu.l1, 32 * kibibyte, "typical");
@@ -225,7 +201,7 @@ Machine machine_of(const Profile& profile, const std::optional<Machine>& given, 
     }
   }
   Machine machine = likeliest_machine(profile, notes);
-  settle_gpu(profile, machine, notes);
+  if (uses_gpus(profile)) settle_gpu(profile, known_machines(), machine, notes);
   return machine;
 }
 

@@ -119,6 +119,11 @@ Prediction predict(std::span<const Profile> runs, const PredictRequest& request)
   const Machine& measured_on = model->main_machine();
   Prediction prediction{main.code, engine_name(main), measured_on.name, model->measured()};
 
+  if (std::ranges::any_of(
+          meant, [&](const Profile& run) { return run.workload.name != main.workload.name; }) &&
+      !by_phase) {
+    prediction.title = engine_name({.code = main.code});
+  }
   for (const MeasuredPoint& point : prediction.measured) {
     if (point.machine != measured_on.name) prediction.measured_on = "several machines";
   }

@@ -8,6 +8,7 @@
 namespace mdperf {
 
 std::string engine_name(const Profile& profile) {
+  if (profile.provenance.source == Source::power_log) return "A log of GPU power";
   const std::string name = profile.code == gromacs_code   ? "GROMACS"
                            : profile.code == lammps_code  ? "LAMMPS"
                            : profile.code == openmm_code  ? "OpenMM"
@@ -36,7 +37,9 @@ std::string hardware_name(const Profile& profile, const Placement& placement,
                     gpu_name(profile, machine));
   }
   const std::string workers = fmt::format("{}", fmt::join(parts, ", "));
-  if (!layout.nodes && !layout.ranks && !profile.host.machine) return workers;
+  const bool knows_node =
+      profile.host.machine || profile.host.cores || machine.cpu.cores->origin != Origin::estimated;
+  if (!layout.nodes && (!knows_node || (!layout.ranks && !profile.host.machine))) return workers;
   return fmt::format("{} of {}{}{}", format_count(placement.nodes, "node"), machine.name,
                      workers.empty() ? "" : ": ", workers);
 }

@@ -7,9 +7,9 @@
 namespace mdperf {
 namespace {
 
-const char* change_for(Bound bound) {
+const char* change_for(Bound bound, bool has_gpu) {
   switch (bound) {
-    case Bound::compute: return "cores twice as fast";
+    case Bound::compute: return has_gpu ? "processors twice as fast" : "cores twice as fast";
     case Bound::memory: return "twice the cache and memory bandwidth";
     case Bound::communication: return "communication twice as fast";
     case Bound::latency: return "half the launch and synchronisation cost";
@@ -33,6 +33,8 @@ double balanced_pme_share(const StepTimes& times, double pme_share) {
 
 std::vector<Sensitivity> sensitivities(const StepTimes& times, double pme_share) {
   const double step = schedule(times).seconds();
+  const bool has_gpu =
+      std::ranges::any_of(times, [](auto& entry) { return entry.first.resource == Resource::gpu; });
   std::vector<Sensitivity> found;
   for (std::size_t index = 0; index < bound_count; ++index) {
     const auto bound = static_cast<Bound>(index);
@@ -43,7 +45,7 @@ std::vector<Sensitivity> sensitivities(const StepTimes& times, double pme_share)
       const double longer = std::max(particle_path(relieved), pme_path(relieved));
       saved += (longer - balanced_path(relieved, pme_share)) / 2;
     }
-    if (saved > 0) found.push_back({bound, change_for(bound), saved / step});
+    if (saved > 0) found.push_back({bound, change_for(bound, has_gpu), saved / step});
   }
   std::ranges::sort(found, std::greater{}, &Sensitivity::saving);
   // A known loss of about a third of the step says more than a larger part that is not understood.

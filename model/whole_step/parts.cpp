@@ -58,7 +58,7 @@ Parts gpu_parts(const Setup& setup, const Machine& machine) {
   const Gpu& gpu = machine.gpu;
   const double clock = value_or(gpu.clock, 1.7e9);
   // MD kernels follow a multiprocessor's issue rate, not the number of its FP32 lanes.
-  const double unit_cycles = clock * value_or(gpu.units, gpu.fp32->value / clock / 256);
+  const double unit_cycles = clock * value_or(gpu.units, value_or(gpu.fp32, 40e12) / clock / 256);
   const double cycles_per_atom =
       (problem.pme ? 450 : 150) + 2.5 * pairs_in_range(problem.density(), problem.cutoff);
   const double all_work = problem.atoms * cycles_per_atom / unit_cycles;
@@ -70,7 +70,7 @@ Parts gpu_parts(const Setup& setup, const Machine& machine) {
 
   Parts parts{};
   parts[compute] = all_work / setup.gpus;
-  parts[memory] = atoms * uncached_bytes * missed / gpu.memory_bandwidth->value;
+  parts[memory] = atoms * uncached_bytes * missed / value_or(gpu.memory_bandwidth, 1.5e12);
   // Half of a short kernel's cost is its launch, and half the GPU's own latency, in cycles.
   parts[fixed] = launches * (value_or(gpu.launch_latency, 5e-6) / 2 + 4000 / clock);
   if (setup.host_updates) {

@@ -16,6 +16,7 @@ struct Setup {
   Placement placement;
   int gpus = 0;
   GpuComm gpu_comm = GpuComm::direct;
+  bool knows_gpu = false;     ///< Otherwise a typical one stands in, which compares with no other.
   bool host_updates = false;  ///< The CPUs of a GPU run do part of every step.
   std::string system;         ///< Tells molecular systems apart.
   std::string hardware;       ///< Tells designs of processor apart.
@@ -32,7 +33,7 @@ inline constexpr std::array<Bound, part_count> part_bounds{Bound::compute,   Bou
 
 using Parts = std::array<double, part_count>;
 
-/// Seconds before calibration. With GPUs, the machine needs `gpu.fp32` and `gpu.memory_bandwidth`.
+/// Seconds before calibration.
 Parts nominal_parts(const Setup& setup, const Machine& machine);
 
 }  // namespace mdperf::whole_step

@@ -126,7 +126,8 @@ class WholeStepPredictor : public Predictor {
         std::exp(normal_95th_percentile * std::hypot(answer.deviation, excess_deviation_));
     StepTimes terms;
     for (int part = 0; part < part_count; ++part) {
-      terms[{.bound = part_bounds[part]}] += answer.seconds[part];
+      terms[{Phase::other, chosen.setup.gpus > 0 ? Resource::gpu : Resource::pp,
+             part_bounds[part]}] += answer.seconds[part];
     }
     Estimate& estimate = point.estimate.emplace(
         Estimate{.seconds = seconds,
@@ -209,7 +210,7 @@ std::optional<std::string> obstacle_to_predicting(const Profile& profile) {
                        profile.simulated_time ? "" : ", or the run's log with --combine");
   }
   if (profile.workload.units == UnitSystem::lj &&
-      (!profile.workload.box || !profile.workload.cutoff)) {
+      (!profile.workload.box || !(profile.workload.cutoff || profile.workload.list_cutoff))) {
     return "it does not give the box and the cut-off";
   }
   return std::nullopt;

@@ -18,7 +18,7 @@ int whole(double count) { return static_cast<int>(std::clamp(count, 1.0, 2 * mos
 int cores_of(const Machine& machine) { return whole(machine.cpu.cores->value); }
 
 int gpus_per_node(const Machine& machine) {
-  return machine.gpu.count ? whole(machine.gpu.count->value) : 1;
+  return machine.gpu.count ? whole(machine.gpu.count->value) : 4;
 }
 
 bool describes_gpu(const Machine& machine) {
@@ -66,7 +66,10 @@ std::string fault_of(const Setup& setup, const Setup& like, const Layout& asked,
     return like.gpus > 0 ? "the runs used GPUs, and say nothing of CPUs alone"
                          : "the runs used no GPU, and say nothing of one";
   }
-  if (setup.gpus > 0 && !describes_gpu(target)) return target.name + " describes no GPU";
+  if (setup.gpus > 0 && like.knows_gpu != describes_gpu(target)) {
+    return like.knows_gpu ? target.name + " describes no GPU"
+                          : "the measured GPU is unknown; name or describe it with --machine";
+  }
   if (placement.ranks > most_ranks) return "the model covers up to ten million ranks";
   if (placement.nodes > placement.ranks) return "there are more nodes than ranks";
   if (setup.gpus > placement.ranks && asked.ranks) return "there are more GPUs than ranks";
@@ -87,11 +90,10 @@ Setup setup_of(const Profile& run, const Machine& machine, Notes& notes) {
   if (!run.layout.gpus && (uses_gpus(run) || (run.host.machine && describes_gpu(machine)))) {
     throw InputError("it does not say how many GPUs it used; add a gpus column, or --given gpus=N");
   }
-  if (setup.gpus > 0 && !describes_gpu(machine)) {
-    throw InputError("the catalogue does not have its GPU; describe it in a file for --machine");
-  }
+  setup.knows_gpu = describes_gpu(machine);
   Layout known = run.layout;
-  if (run.layout.ranks && setup.gpus == 0) known.nodes = placement_of(run, machine).nodes;
+  if (run.layout.ranks && (setup.gpus == 0 || !machine.gpu.count))
+    known.nodes = placement_of(run, machine).nodes;
   setup.placement = filled(known, setup.gpus, machine);
   setup.placement.nodes = std::min(setup.placement.nodes, setup.placement.ranks);
   setup.host_updates = setup.gpus > 0 && run.code == gromacs_code && has_phases(run) &&

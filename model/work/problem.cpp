@@ -80,7 +80,8 @@ std::optional<std::string> obstacle_to_counting(const Profile& profile) {
     return "it needs the run's log beside it, with --combine";
   }
   if (!profile.workload.atoms) return "it does not give the number of atoms";
-  if (!profile.workload.cutoff) return "it does not give the cut-off";
+  if (!profile.workload.cutoff && !profile.workload.list_cutoff)
+    return "it does not give the cut-off";
   if (!profile.layout.ranks) return "it does not give the number of ranks";
   if (!profile.workload.box && profile.workload.units == UnitSystem::lj) {
     return "it does not give the box";
@@ -95,16 +96,20 @@ std::optional<std::string> obstacle_to_modelling(const Profile& profile) {
 
 Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions) {
   const Workload& workload = profile.workload;
-  Problem problem{.engine = profile.code == miniapp_code  ? Engine::miniapp
-                            : profile.code == lammps_code ? Engine::lammps
-                                                          : Engine::gromacs,
-                  .atoms = static_cast<double>(*workload.atoms),
-                  .cutoff = workload.cutoff.value_or(nanometre),
-                  .pme = workload.pme,
-                  .precision = profile.build.precision.value_or(Precision::mixed),
-                  .cluster_i = profile.build.cluster_i.value_or(4),
-                  .cluster_j = profile.build.cluster_j.value_or(4)};
-  if (!workload.cutoff) assumptions.emplace_back("The input gives no cut-off, so it is 1 nm.");
+  Problem problem{
+      .engine = profile.code == miniapp_code  ? Engine::miniapp
+                : profile.code == lammps_code ? Engine::lammps
+                                              : Engine::gromacs,
+      .atoms = static_cast<double>(*workload.atoms),
+      .cutoff = workload.cutoff.value_or(0.87 * workload.list_cutoff.value_or(nanometre / 0.87)),
+      .pme = workload.pme,
+      .precision = profile.build.precision.value_or(Precision::mixed),
+      .cluster_i = profile.build.cluster_i.value_or(4),
+      .cluster_j = profile.build.cluster_j.value_or(4)};
+  if (!workload.cutoff) {
+    assumptions.push_back(std::string("The input gives no cut-off, so it is ") +
+                          (workload.list_cutoff ? "87% of the list's." : "1 nm."));
+  }
   problem.list_cutoff = std::max(problem.cutoff, workload.list_cutoff.value_or(0));
   // A neighbour count gives the density, whatever the material.
   const double listed = workload.neighbors.value_or(0) / (workload.full_list == true ? 2 : 1);

@@ -58,7 +58,15 @@ TEST(Import, LineEndingsAndVeryLongLinesChangeNothing) {
   std::string windows;
   for (const std::string_view line : split(log, '\n')) windows += std::string(line) + "\r\n";
   EXPECT_EQ(as_json(windows), as_json(log));
-  EXPECT_EQ(as_json(std::string(3 * 65536 - 12'000, 'x') + "\n" + log), as_json(log));
+  EXPECT_EQ(as_json(std::string(3 * 65536 - 12'000, 'x') + "\n" + log), as_json("\n" + log));
+}
+
+TEST(Import, TakesAJobsOutputForItsLogThoughItQueriedTheGpuFirst) {
+  const std::string query =
+      "timestamp, power.draw [W]\n2024/05/01 10:00:00.000, 60.5 W\n2024/05/01 10:00:02.000, 60.5 "
+      "W\n";
+  EXPECT_EQ(import_text(query + log_text("pme-ranks.log")).back().code, "gromacs");
+  EXPECT_NEAR(import_text(query).back().energy->joules, 121, 1e-6);
 }
 
 class DamagedLog : public ::testing::TestWithParam<const char*> {
