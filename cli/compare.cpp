@@ -15,14 +15,14 @@
 namespace mdperf::cli {
 namespace {
 
-struct Arguments {
+struct CompareArguments {
   Inputs inputs;
   std::optional<std::string> baseline;
   std::optional<std::string> csv;
   std::optional<std::string> extrap;
 };
 
-void check_outputs(const Arguments& arguments) {
+void check_outputs(const CompareArguments& arguments) {
   const auto& [inputs, baseline, csv, extrap] = arguments;
   if (csv) inputs.check_output(*csv);
   if (extrap) inputs.check_output(*extrap);
@@ -43,7 +43,7 @@ void print_first_warnings(std::vector<std::string> warnings) {
   print_warnings(warnings);
 }
 
-void write_outputs(const Arguments& arguments, const std::vector<Profile>& runs,
+void write_outputs(const CompareArguments& arguments, const std::vector<Profile>& runs,
                    const Comparison& comparison) {
   if (arguments.csv) write_file(*arguments.csv, comparison_csv(comparison));
   if (arguments.extrap) {
@@ -53,7 +53,7 @@ void write_outputs(const Arguments& arguments, const std::vector<Profile>& runs,
   }
 }
 
-void run_compare(const Arguments& arguments) {
+void run_compare(const CompareArguments& arguments) {
   const Inputs& inputs = arguments.inputs;
   std::optional<std::size_t> baseline;
   if (arguments.baseline) baseline = parse_value("--baseline", *arguments.baseline, 1) - 1;
@@ -80,7 +80,7 @@ void run_compare(const Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CompareArguments>();
   return {"compare", "Runs side by side: phases, speed-up, efficiency and what changed",
           arguments->inputs.options(
               {{"--baseline", "The run to compare with, by its # (default: the smallest)",

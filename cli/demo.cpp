@@ -17,7 +17,7 @@
 namespace mdperf::cli {
 namespace {
 
-struct Arguments {
+struct DemoArguments {
   std::optional<std::string> folder;
   bool quick = false;
 };
@@ -41,7 +41,7 @@ Inputs measure(const std::filesystem::path& folder, bool quick) {
   return inputs;
 }
 
-void run_demo(const Arguments& given) {
+void run_demo(const DemoArguments& given) {
   const std::filesystem::path folder = given.folder.value_or("mdperf-demo");
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -62,7 +62,7 @@ void run_demo(const Arguments& given) {
 }  // namespace
 
 Command demo_command() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<DemoArguments>();
   return {
       "demo",
       "Probe, run, explain, predict and report: the whole loop",

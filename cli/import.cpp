@@ -10,13 +10,13 @@
 namespace mdperf::cli {
 namespace {
 
-struct Arguments {
+struct ImportArguments {
   Inputs inputs;
   std::optional<std::string> output;
   bool all = false;
 };
 
-void run_import(const Arguments& given) {
+void run_import(const ImportArguments& given) {
   if (given.output) given.inputs.check_output(*given.output);
   const std::vector<Profile> runs = given.inputs.runs(given.all ? Blocks::all : Blocks::last);
   const Profile& last = runs.back();
@@ -41,7 +41,7 @@ void run_import(const Arguments& given) {
 }  // namespace
 
 Command import_command() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ImportArguments>();
   std::vector<Option> options = given->inputs.options(
       {{"--all", "Every run of every input, as a JSON list", &given->all},
        {"-o,--output", "Write to this file, not to standard output", &given->output, "FILE"}});

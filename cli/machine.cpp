@@ -23,7 +23,7 @@ namespace {
 namespace benchmarks = importers::benchmarks;
 using Text = std::optional<std::string>;
 
-struct ImportArguments {
+struct MachineImportArguments {
   Inputs inputs;  ///< Its machine is the base.
   Text output, name, link, device, ranks, nodes, cores;
 };
@@ -45,7 +45,7 @@ std::optional<Choice> choice_of(std::string_view option, const Text& text,
   throw UsageError(fmt::format("{} must be {}, not {}", option, listed(words, "or"), *text));
 }
 
-void import_machine(const ImportArguments& given) {
+void import_machine(const MachineImportArguments& given) {
   Inputs inputs = given.inputs;
   if (inputs.files.empty()) {
     throw UsageError("name at least one file of OSU, IMB, STREAM, BabelStream or ERT output");
@@ -77,7 +77,7 @@ void import_machine(const ImportArguments& given) {
 }
 
 Command import_subcommand() {
-  const auto given = std::make_shared<ImportArguments>();
+  const auto given = std::make_shared<MachineImportArguments>();
   return {"import",
           "Describe a machine from OSU, IMB, STREAM, BabelStream and ERT output",
           {{"FILE", "The benchmarks' output, or folders of it", &given->inputs.files},

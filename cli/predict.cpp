@@ -16,7 +16,7 @@ namespace {
 
 using List = std::optional<std::string>;
 
-struct Arguments {
+struct PredictArguments {
   Inputs inputs;
   std::vector<std::string> targets;
   std::vector<std::string> settings;
@@ -36,7 +36,7 @@ std::vector<int> counts(const char* option, const List& list, int least, int mos
   return values;
 }
 
-void run_predict(const Arguments& given) {
+void run_predict(const PredictArguments& given) {
   constexpr int most_ranks = 10'000'000;
   PredictRequest request{.settings = given.settings,
                          .nodes = counts("--nodes", given.nodes, 1, most_ranks),
@@ -68,7 +68,7 @@ void run_predict(const Arguments& given) {
 }  // namespace
 
 Command predict_command() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<PredictArguments>();
   return {
       "predict", "Predict other sizes, layouts and machines. L is 1,2,4 or the doubling 1..64",
       given->inputs.options(

@@ -14,12 +14,12 @@
 namespace mdperf::cli {
 namespace {
 
-struct Arguments {
+struct ReportArguments {
   Inputs inputs;
   std::optional<std::string> output;
 };
 
-void run_report(const Arguments& given) {
+void run_report(const ReportArguments& given) {
   if (!given.output && !given.inputs.json)
     throw UsageError("name the report's file with -o report.html");
   if (given.output) given.inputs.check_output(*given.output);
@@ -33,7 +33,7 @@ void run_report(const Arguments& given) {
 }  // namespace
 
 Command report_command() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ReportArguments>();
   return {
       "report", "Put the breakdown, roofline and predictions in one HTML file",
       given->inputs.options({{"-o,--output", "The HTML file to write", &given->output, "FILE"}}),

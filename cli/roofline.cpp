@@ -16,12 +16,12 @@
 namespace mdperf::cli {
 namespace {
 
-struct Arguments {
+struct RooflineArguments {
   Inputs inputs;
   std::optional<std::string> output;
 };
 
-void run_roofline(const Arguments& given) {
+void run_roofline(const RooflineArguments& given) {
   if (given.output) {
     const std::string extension =
         lower_case(std::filesystem::path(*given.output).extension().string());
@@ -42,7 +42,7 @@ void run_roofline(const Arguments& given) {
 }  // namespace
 
 Command roofline_command() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<RooflineArguments>();
   return {
       "roofline", "Place each phase under the machine's roofs",
       given->inputs.options({{"-o,--output", "Draw it in this SVG file", &given->output, "FILE"}}),

@@ -41,6 +41,9 @@ endfunction()
 # Nothing replaces our own functions at run time, so position-independent code may inline them.
 add_compile_options(-fno-semantic-interposition)
 
+# GCC takes a source that is included in a unity build for a header.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+
 # g++ 12 warns wrongly about "literal" + std::string (GCC bug 105329).
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)

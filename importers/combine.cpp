@@ -6,8 +6,8 @@
 #include <array>
 #include <tuple>
 
+#include "core/engine_names.hpp"
 #include "core/error.hpp"
-#include "core/kernel_name.hpp"
 #include "importers/tables/power_log.hpp"
 
 namespace mdperf {
@@ -51,8 +51,7 @@ void add_kernel(const DeviceKernel& kernel, bool has_timeline, std::vector<Devic
   auto known = std::ranges::find(kernels, kernel.name, &DeviceKernel::name);
   // Nsight Compute leaves out namespaces, and by default the parameters.
   const auto is_alike = [&](const DeviceKernel& other) {
-    return !other.counters && other.phase == kernel.phase &&
-           kernel_function(other.name) == kernel_function(kernel.name);
+    return !other.counters && short_kernel_name(other.name) == short_kernel_name(kernel.name);
   };
   if (known == kernels.end() && std::ranges::count_if(kernels, is_alike) == 1) {
     known = std::ranges::find_if(kernels, is_alike);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/kernel_name.hpp"
+#include "core/engine_names.hpp"
 #include "model/cost/kernel_cost.hpp"
 #include "model/schedule/schedule.hpp"
 #include "model/schedule/sensitivity.hpp"
@@ -150,7 +150,7 @@ struct Adviser {
       return "Profile the GPU with nsys and ncu: this input does not show what its kernels do.";
     }
     if (const KernelResult* const kernel = leading_kernel(Bound::unknown)) {
-      const std::string_view name = kernel_function(kernel->name);
+      const std::string name = short_kernel_name(kernel->name);
       return kernel->points.empty()
                  ? fmt::format("Measure {} with ncu --set roofline, and name that file too.", name)
              : kernel->points[0].ceiling.empty()

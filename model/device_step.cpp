@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/kernel_name.hpp"
+#include "core/engine_names.hpp"
 #include "model/cost/step_cost.hpp"
 #include "model/work/domain_grid.hpp"
 
@@ -22,7 +22,7 @@ bool on_device(const Term& term) {
 std::vector<KernelPoint> points_of(const DeviceKernel& source, const Ceilings& ceilings) {
   const KernelCounters& counters = *source.counters;
   const auto launches = static_cast<double>(counters.launches);
-  Kernel kernel{.name = std::string(kernel_function(source.name)),
+  Kernel kernel{.name = short_kernel_name(source.name),
                 .seconds = *counters.seconds / launches,
                 .flops_origin = Origin::measured,
                 .bytes_origin = Origin::measured,
@@ -170,7 +170,7 @@ void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes) {
   for (const KernelResult& kernel : step.kernels) {
     const PhaseKey key{kernel.phase, Resource::gpu};
     if (profile.provenance.source == Source::ncu && profile.regions.empty() && kernel.seconds) {
-      add(key, std::string(kernel_function(kernel.name)), *kernel.seconds);
+      add(key, short_kernel_name(kernel.name), *kernel.seconds);
     }
     if (!kernel.points.empty()) step.points.try_emplace(key, kernel.points.front());
   }

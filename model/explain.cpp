@@ -124,6 +124,13 @@ Explanation explain(const Profile& profile, const std::optional<Machine>& machin
   }
   Notes notes{.warnings = profile.warnings};
   MeasuredStep step = measure_step(profile, machine, notes);
+  if (profile.provenance.source == Source::nsys &&
+      !std::ranges::all_of(profile.regions,
+                           [](const RegionTiming& region) { return region.mpi.empty(); })) {
+    notes.warn(
+        "A trace does not tell waiting in MPI from transfer, so communication holds both; `mdperf "
+        "record` tells them apart.");
+  }
   const bool used_counters = apply_counters(profile, step, notes);
   check_roofs(step, notes);
   Explanation result{

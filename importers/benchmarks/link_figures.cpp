@@ -11,7 +11,7 @@ namespace {
 
 constexpr double large_message = 256 * 1024;
 
-using Tests = std::span<const MessageTest>;
+using TestSpan = std::span<const MessageTest>;
 
 std::string size_text(double bytes) {
   return bytes == 0 ? "0 B" : format_quantity(bytes, Dimension::size);
@@ -25,7 +25,7 @@ struct Repeats {
   };
   std::map<double, Size> sizes;
 
-  Repeats(Tests tests, Pattern pattern, std::optional<int> ranks = std::nullopt) {
+  Repeats(TestSpan tests, Pattern pattern, std::optional<int> ranks = std::nullopt) {
     for (const MessageTest& test : tests) {
       if (test.pattern != pattern || (ranks && test.ranks != ranks)) continue;
       for (const auto& [bytes, seconds] : test.seconds) {
@@ -62,7 +62,7 @@ struct Repeats {
   }
 };
 
-void set_bandwidth(const LinkSection& section, Tests tests, Draft& draft) {
+void set_bandwidth(const LinkSection& section, TestSpan tests, Draft& draft) {
   Figure best;
   bool by_one_pair = true;
   for (const Pattern pattern : {Pattern::ping_pong, Pattern::stream, Pattern::pairs}) {
@@ -93,7 +93,7 @@ void set_bandwidth(const LinkSection& section, Tests tests, Draft& draft) {
 
 /// A link has one number of ranks for both collectives: the largest of an allreduce, which the
 /// model uses, or else of an alltoall.
-void set_collectives(const LinkSection& section, Tests tests, Draft& draft) {
+void set_collectives(const LinkSection& section, TestSpan tests, Draft& draft) {
   const auto merit = [](const MessageTest& test) {
     return std::tuple(is_collective(test), test.pattern == Pattern::allreduce, test.ranks);
   };
@@ -115,7 +115,7 @@ void set_collectives(const LinkSection& section, Tests tests, Draft& draft) {
 
 }  // namespace
 
-void describe_link(const LinkSection& section, Tests tests, Draft& draft) {
+void describe_link(const LinkSection& section, TestSpan tests, Draft& draft) {
   const Repeats ping_pong(tests, Pattern::ping_pong);
   if (const Figure latency = ping_pong.latency()) {
     draft.set(fmt::format("{}.latency", section.name), *latency);

@@ -16,7 +16,7 @@ namespace mdperf::importers::gromacs {
 namespace {
 
 constexpr std::size_t most_runs = 10'000;
-constexpr std::size_t most_rows = 400'000;  ///< Of all runs together.
+constexpr std::size_t most_table_rows = 400'000;  ///< Of all runs together.
 constexpr std::size_t longest_line = 2000;
 
 bool opens_header(std::string_view line) {
@@ -126,9 +126,10 @@ class LogReader {
       }
     }
     rows_ += run.regions.size() + run.operations.size();
-    if (runs_.size() == most_runs || rows_ > most_rows) {
+    if (runs_.size() == most_runs || rows_ > most_table_rows) {
       throw InputError(fmt::format("holds over {} or {} of their tables; split it",
-                                   format_count(most_runs, "run"), format_count(most_rows, "row")));
+                                   format_count(most_runs, "run"),
+                                   format_count(most_table_rows, "row")));
     }
     runs_.push_back(std::move(run));
     core_seconds_.push_back(core_seconds);

@@ -12,8 +12,6 @@
 namespace mdperf::importers::nsight {
 namespace {
 
-using Kind = HostEvent::Kind;
-
 constexpr std::size_t deepest = 32;
 
 void add_bytes(std::int64_t& sum, std::int64_t bytes) {
@@ -26,13 +24,13 @@ class HostSweep {
 
   void add(const HostEvent& event) {
     if (event.thread != thread_) start_thread(event.thread);
-    const bool runs_on = event.is_unclosed && event.kind != Kind::cuda_call;
+    const bool runs_on = event.is_unclosed && event.kind != HostEvent::Kind::cuda_call;
     const auto time = survey_.clip({event.time.start, runs_on ? INT64_MAX : event.time.end});
     if (!time || (survey_.is_recording && event.name == "recording")) return;
     pass_time_until(time->start);
-    if (event.kind == Kind::range) {
+    if (event.kind == HostEvent::Kind::range) {
       add_range(event, *time);
-    } else if (event.kind == Kind::cuda_call) {
+    } else if (event.kind == HostEvent::Kind::cuda_call) {
       add_cuda_call(event, *time);
     } else {
       add_mpi_call(event, *time);

@@ -18,7 +18,7 @@
 namespace mdperf::importers::nsight {
 namespace {
 
-constexpr std::string_view command =
+constexpr std::string_view ncu_command =
     "ncu --set roofline --csv --page raw --log-file kernels.csv PROGRAM";
 constexpr std::string_view no_permission = "ERR_NVGPUCTRPERM";
 
@@ -68,11 +68,11 @@ struct Messages {
         ".ncu-rep file; to profile again, run: {}",
         error.empty() ? "" : fmt::format(" (ncu said: {})", error),
         engine_log ? "For the run's timings, give the engine's own log file instead. " : "",
-        command);
+        ncu_command);
   }
 };
 
-class Totals {
+class LaunchTotals {
  public:
   void add(const ProfiledLaunch& launch) {
     seen_ += launch.repeats;
@@ -154,10 +154,10 @@ class Totals {
           "has {} but no usable row: the metrics are nan, as after a launch that failed{}. Check "
           "that the program runs without ncu, then run: {}",
           launches, messages.error.empty() ? "" : fmt::format(" (ncu said: {})", messages.error),
-          command);
+          ncu_command);
     }
     return fmt::format("has {} but no metric of time, flops or bytes; collect them with: {}",
-                       launches, command);
+                       launches, ncu_command);
   }
 
   [[nodiscard]] std::vector<std::string> warnings(const std::vector<DeviceKernel>& kernels) const {
@@ -176,7 +176,7 @@ class Totals {
     if (std::ranges::none_of(kernels, has_flops)) {
       all.push_back(fmt::format(
           "the file has no complete flop counts (add, multiply and FMA); for a roofline, run: {}",
-          command));
+          ncu_command));
     }
     if (tensor_cores_)
       all.emplace_back("kernels used the tensor cores, whose flops are not counted");
@@ -208,7 +208,7 @@ bool is_ncu_signature(std::string_view line) {
 }
 
 std::vector<Profile> read_ncu(LineReader& lines) {
-  Totals totals;
+  LaunchTotals totals;
   Messages messages;
   NcuPages pages([&](const ProfiledLaunch& launch) { totals.add(launch); });
   bool is_cut = false;

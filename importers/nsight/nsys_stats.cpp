@@ -20,7 +20,7 @@
 namespace mdperf::importers::nsight {
 namespace {
 
-constexpr std::string_view command =
+constexpr std::string_view stats_command =
     "nsys stats --format csv --report "
     "cuda_gpu_kern_sum,cuda_gpu_mem_time_sum,cuda_gpu_mem_size_sum REPORT.nsys-rep";
 
@@ -43,7 +43,7 @@ struct Row {
   double total = 0;
 };
 
-class Totals {
+class SummaryTotals {
  public:
   void start_summary() { ++summary_; }
 
@@ -92,7 +92,7 @@ class Totals {
           fmt::format("holds no time of a kernel or a copy, and summaries of ranges and calls do "
                       "not add up to a run; "
                       "give the .nsys-rep or .sqlite file, or the output of: {}",
-                      command));
+                      stats_command));
     }
     add_host_totals(run);
     return run;
@@ -173,7 +173,7 @@ class Totals {
 };
 
 /// False if the line is no row of the summary.
-bool read_row(const LineReader& lines, Summary summary, Totals& totals) {
+bool read_row(const LineReader& lines, Summary summary, SummaryTotals& totals) {
   Cells cells = intact_cells(lines, summary.separator);
   // A last line may lack its line end, but a copy's name shows whether it is whole.
   if (!lines.is_complete() && lines.line().ends_with(']'))
@@ -206,7 +206,7 @@ bool is_stats_signature(std::string_view line) {
 }
 
 std::vector<Profile> read_stats(LineReader& lines) {
-  Totals totals;
+  SummaryTotals totals;
   std::optional<Summary> summary;
   bool is_csv = false;
   bool is_cut = false;
@@ -224,7 +224,7 @@ std::vector<Profile> read_stats(LineReader& lines) {
   }
   if (!is_csv)
     throw InputError(
-        fmt::format("is output of nsys stats with no summary in CSV; run: {}", command));
+        fmt::format("is output of nsys stats with no summary in CSV; run: {}", stats_command));
   Profile run = totals.profile();
   if (is_cut)
     run.warnings.emplace_back(

@@ -13,10 +13,12 @@
 namespace mdperf::importers::tables {
 namespace {
 
+namespace sweep {
 enum Index : std::size_t { module, nodes, rate, gpu, host, ranks, threads, simulations };
+}
 
 /// The other headings are those of MDBenchmark 1 and 2, and of the table that it prints.
-Columns columns() {
+Columns mdbenchmark_columns() {
   static const std::vector<Column> all{
       {"module", {"gromacs"}, Holds::text, true},
       {"nodes", {}, Holds::count, true, 1, 1e5},
@@ -61,21 +63,22 @@ void read_gpu_use(const std::string& text, Layout& layout) {
 }
 
 /// MDBenchmark gives ranks per node, and adds up the rates of the simulations of a `multidir` job.
-Profile to_run(const Values& row) {
-  if (row.numbers[rate].value_or(0) < 1e-6) {
+Profile mdbenchmark_run(const Values& row) {
+  if (row.numbers[sweep::rate].value_or(0) < 1e-6) {
     throw InputError("the run has no performance, so it failed or never started");
   }
-  const int copies = row.count(simulations).value_or(1);
-  const int job_nodes = *row.count(nodes);
+  const int copies = row.count(sweep::simulations).value_or(1);
+  const int job_nodes = *row.count(sweep::nodes);
   Profile run;
-  read_module(*row.texts[module], run);
+  read_module(*row.texts[sweep::module], run);
   run.simulated_time = 1e-9;
-  run.seconds = ns_per_day(*run.simulated_time, 1) * copies / *row.numbers[rate];
-  run.host.name = row.texts[host];
+  run.seconds = ns_per_day(*run.simulated_time, 1) * copies / *row.numbers[sweep::rate];
+  run.host.name = row.texts[sweep::host];
   run.layout.nodes = (job_nodes + copies - 1) / copies;
-  if (row.count(ranks)) run.layout.ranks = std::max(1, *row.count(ranks) * job_nodes / copies);
-  run.layout.threads = row.count(threads);
-  if (row.texts[gpu]) read_gpu_use(*row.texts[gpu], run.layout);
+  if (row.count(sweep::ranks))
+    run.layout.ranks = std::max(1, *row.count(sweep::ranks) * job_nodes / copies);
+  run.layout.threads = row.count(sweep::threads);
+  if (row.texts[sweep::gpu]) read_gpu_use(*row.texts[sweep::gpu], run.layout);
   if (copies > 1) {
     run.warnings.push_back(fmt::format(
         "The job ran {} simulations side by side on {}; this is one of them, with its share of the "
@@ -90,12 +93,13 @@ Profile to_run(const Values& row) {
 bool is_mdbenchmark_header(std::string_view line) {
   const Cells header = header_with(line, "nodes");
   if (header.empty() || has_word(line, "atoms")) return false;
-  const Places places = find_columns(columns(), header);
-  return places[module] && places[nodes] && places[rate] && (places[gpu] || places[host]);
+  const Places places = find_columns(mdbenchmark_columns(), header);
+  return places[sweep::module] && places[sweep::nodes] && places[sweep::rate] &&
+         (places[sweep::gpu] || places[sweep::host]);
 }
 
 std::vector<Profile> read_mdbenchmark(LineReader& lines) {
-  return read_sheet(lines, columns(), to_run);
+  return read_sheet(lines, mdbenchmark_columns(), mdbenchmark_run);
 }
 
 }  // namespace mdperf::importers::tables

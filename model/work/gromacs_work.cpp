@@ -10,7 +10,7 @@
 namespace mdperf {
 namespace {
 
-struct Counts {
+struct GromacsCounts {
   double atoms;
   double ghosts;
   double real;  ///< Bytes in one number.
@@ -19,7 +19,7 @@ struct Counts {
   double list_bytes;
 };
 
-Counts count(const Problem& problem, const Placement& placement) {
+GromacsCounts count_gromacs(const Problem& problem, const Placement& placement) {
   const auto geometric = [&](double cutoff) {
     return listed_pairs(problem.density(), cutoff, problem.cluster_i, problem.cluster_j);
   };
@@ -37,7 +37,7 @@ Counts count(const Problem& problem, const Placement& placement) {
 }
 
 /// GROMACS times bonded and non-bonded forces in one row, so they are one phase here.
-PhaseWork forces(const Problem& problem, const Counts& n) {
+PhaseWork forces(const Problem& problem, const GromacsCounts& n) {
   const double per_pair = problem.flops_per_pair.value_or(problem.pme ? 66 : 38);
   const double bonded = problem.bonded_flops * n.atoms;
   const double in_range = n.atoms * pairs_in_range(problem.density(), problem.cutoff);
@@ -51,7 +51,7 @@ PhaseWork forces(const Problem& problem, const Counts& n) {
           .barriers = 8};
 }
 
-PhaseWork search(const Problem& problem, const Counts& n) {
+PhaseWork search(const Problem& problem, const GromacsCounts& n) {
   const double streamed = 30 * n.real * (n.atoms + n.ghosts) + n.list_bytes;
   // About one bounding-box test of 9 flops for each atom pair that ends up in the list.
   const double flops = 9 * n.outer_pairs + 200 * (n.atoms + n.ghosts);
@@ -62,7 +62,7 @@ PhaseWork search(const Problem& problem, const Counts& n) {
           .barriers = 10 / problem.list_interval};
 }
 
-PhaseWork per_atom(Phase phase, const Counts& n, double flops, double reals) {
+PhaseWork per_atom(Phase phase, const GromacsCounts& n, double flops, double reals) {
   return {.phase = phase,
           .flops = flops * n.atoms,
           .bytes = reals * n.real * n.atoms,
@@ -70,7 +70,7 @@ PhaseWork per_atom(Phase phase, const Counts& n, double flops, double reals) {
           .barriers = 2};
 }
 
-void add_communication(const Problem& problem, const Placement& placement, const Counts& n,
+void add_communication(const Problem& problem, const Placement& placement, const GromacsCounts& n,
                        StepWork& work) {
   const double searches = 1 / problem.list_interval;
   const double passes = 2 - searches;
@@ -88,7 +88,7 @@ void add_communication(const Problem& problem, const Placement& placement, const
 }  // namespace
 
 StepWork gromacs_work(const Problem& problem, const Placement& placement) {
-  const Counts n = count(problem, placement);
+  const GromacsCounts n = count_gromacs(problem, placement);
   StepWork work{.atoms = n.atoms,
                 .ghosts = n.ghosts,
                 .pp_working_set = n.real * (30 * n.atoms + 14 * n.ghosts) + n.list_bytes};

@@ -13,7 +13,7 @@ constexpr double useful_flops_per_pair = 27;
 constexpr double atom_record_bytes = 56;
 constexpr double ghost_record_bytes = 32;
 
-struct Counts {
+struct MiniappCounts {
   double atoms;
   double ghosts;
   double slots;  ///< Own atoms and fillers.
@@ -30,7 +30,7 @@ double filler_share(const Problem& problem, double column_height) {
   return (problem.cluster_i - 1) / 2.0 / column_atoms;
 }
 
-Counts count(const Problem& problem, const Placement& placement) {
+MiniappCounts count_miniapp(const Problem& problem, const Placement& placement) {
   const double atoms = problem.atoms / placement.ranks;
   const double fillers = filler_share(problem, problem.box[2] / placement.grid[2]);
   const double pairs =
@@ -48,7 +48,7 @@ Counts count(const Problem& problem, const Placement& placement) {
           .vector_bytes = 3 * problem.real_bytes()};
 }
 
-PhaseWork pair_forces(const Problem& problem, const Placement& placement, const Counts& n) {
+PhaseWork pair_forces(const Problem& problem, const Placement& placement, const MiniappCounts& n) {
   constexpr double executed_flops_per_pair = 30;
   // Each thread's slab reaches one list cut-off into the next, and all of them into the halo.
   const double slab_face = problem.list_cutoff * placement.grid[0] / problem.box[0];
@@ -66,7 +66,7 @@ PhaseWork pair_forces(const Problem& problem, const Placement& placement, const 
           .barriers = 3};
 }
 
-PhaseWork pair_search(const Problem& problem, const Counts& n) {
+PhaseWork pair_search(const Problem& problem, const MiniappCounts& n) {
   // The search tests about 1.7 tiles, at 8 flops a pair, for each one that it keeps.
   const double flops = 1.7 * 8 * n.pairs + 100 * (n.atoms + n.ghosts);
   const double moved = (4 * atom_record_bytes + 7 * n.vector_bytes + 50) * (n.atoms + n.ghosts / 2);
@@ -77,7 +77,7 @@ PhaseWork pair_search(const Problem& problem, const Counts& n) {
           .barriers = 14 / problem.list_interval};
 }
 
-void add_communication(const Problem& problem, const Placement& placement, const Counts& n,
+void add_communication(const Problem& problem, const Placement& placement, const MiniappCounts& n,
                        StepWork& work) {
   const double searches = 1 / problem.list_interval;
   // Forces return in every step; positions go out in those that do not choose new ghosts.
@@ -107,7 +107,7 @@ void add_communication(const Problem& problem, const Placement& placement, const
 }  // namespace
 
 StepWork miniapp_work(const Problem& problem, const Placement& placement) {
-  const Counts n = count(problem, placement);
+  const MiniappCounts n = count_miniapp(problem, placement);
   StepWork work{.atoms = n.atoms,
                 .ghosts = n.ghosts,
                 .pp_working_set = n.vector_bytes * (3 * n.slots + 2 * n.ghosts) + n.list_bytes};

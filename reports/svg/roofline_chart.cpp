@@ -13,7 +13,7 @@ namespace mdperf {
 namespace svg {
 namespace {
 
-constexpr double width = 760;
+constexpr double roofline_width = 760;
 constexpr double margin = 20;
 constexpr double plot_height = 364;
 constexpr Font note_font{11};
@@ -23,7 +23,7 @@ constexpr std::size_t most_notes = 8;
 double draw_paragraph(Canvas& canvas, double top, std::string_view text, Font font, Colour colour,
                       std::size_t max_lines) {
   const double pitch = 1.35 * font.size;
-  for (const std::string& line : wrapped(text, font, width - 2 * margin, max_lines)) {
+  for (const std::string& line : wrapped(text, font, roofline_width - 2 * margin, max_lines)) {
     canvas.text({margin, top + pitch / 2},
                 {font.bold ? line : "", font.bold ? "" : line, font.size, colour});
     top += pitch;
@@ -86,7 +86,8 @@ std::string roofline_document(const Roofline& roofline) {
   Canvas canvas;
   double y = draw_paragraph(canvas, 14, roofline.title, {16, true}, ink, 2);
   y = draw_paragraph(canvas, y, roofline.subtitle, {12.5}, soft_ink, 2) + 10;
-  draw_roofline_plot(canvas, roofline, {left_of_axes, width - margin - 8}, {y + plot_height, y});
+  draw_roofline_plot(canvas, roofline, {left_of_axes, roofline_width - margin - 8},
+                     {y + plot_height, y});
   y += plot_height + below_axes;
   draw_key(canvas, y + 16, roofline.of_kernels);
   y = draw_paragraph(canvas, y + 32, unplotted_note(roofline), note_font, soft_ink, 10);
@@ -99,7 +100,7 @@ std::string roofline_document(const Roofline& roofline) {
     y = draw_paragraph(canvas, y, fmt::format("And {}.", format_count(rest, "more note")),
                        note_font, soft_ink, 1);
   }
-  return canvas.document(width, y + 10, "Roofline: " + roofline.title);
+  return canvas.document(roofline_width, y + 10, "Roofline: " + roofline.title);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace mdperf {
 namespace svg {
 namespace {
 
-constexpr double width = 760;
+constexpr double scaling_width = 760;
 constexpr double top = 36;
 constexpr double bottom = 366;
 constexpr Stroke curve_stroke{predicted, 2};
@@ -79,7 +79,7 @@ Plot fitted_plot(const Series& series) {
     sizes.push_back(series.size(point.layout));
     rates.push_back(series.throughput.of(point.seconds));
   }
-  return {log_axis(padded_log_range(sizes, 0.04, 0.04), {left_of_axes, width - 28}, marks),
+  return {log_axis(padded_log_range(sizes, 0.04, 0.04), {left_of_axes, scaling_width - 28}, marks),
           log_axis(padded_log_range(rates, 0.06, 0.12), {bottom, top})};
 }
 
@@ -153,7 +153,8 @@ std::string scaling_document(const Prediction& prediction) {
   draw_ideal(canvas, plot, series);
   draw_points(canvas, plot, series);
   draw_key(canvas, !series.measured.empty());
-  return canvas.document(width, bottom + below_axes + 4, "Predicted scaling: " + prediction.title);
+  return canvas.document(scaling_width, bottom + below_axes + 4,
+                         "Predicted scaling: " + prediction.title);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/kernel_name.hpp"
+#include "core/engine_names.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "reports/text/layout.hpp"
@@ -38,7 +38,7 @@ std::string kernel_table(const std::vector<KernelResult>& kernels) {
                    measured ? "of" : "", "bound"},
                   kernels, [](const KernelResult& kernel) -> std::vector<std::string> {
                     const bool placed = !kernel.points.empty() && !kernel.points[0].ceiling.empty();
-                    return {clipped(kernel_function(kernel.name), 32),
+                    return {clipped(short_kernel_name(kernel.name), 32),
                             std::string(name_of(kernel.phase)),
                             format_count(kernel.launches),
                             kernel.seconds ? duration(*kernel.seconds) : "",

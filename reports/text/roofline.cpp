@@ -24,7 +24,7 @@ std::string roof_table(const Roofline& roofline) {
   return roofs.str() + "\n";
 }
 
-std::string phase_table(const Roofline& roofline) {
+std::string point_table(const Roofline& roofline) {
   text::Table points("lrrrlrrrl");
   points.add(
       {"phase", "time/step", "executed", "useful", "level", "flop/B", "traffic", "reaches", "of"});
@@ -43,7 +43,7 @@ std::string phase_table(const Roofline& roofline) {
 }
 
 /// A kernel with no flops shows its bandwidth as its rate.
-std::string kernel_table(const Roofline& roofline) {
+std::string launch_table(const Roofline& roofline) {
   text::Table points("llrrrrrrl");
   points.add({"kernel", "", "a launch", "rate", "L1", "L2", "DRAM", "reaches", "of"});
   for (const KernelPoint& point : roofline.points) {
@@ -69,7 +69,7 @@ std::string kernel_table(const Roofline& roofline) {
 
 std::string roofline_text(const Roofline& roofline) {
   return text::paragraph("", roofline.title) + text::paragraph("", roofline.subtitle) + "\n" +
-         roof_table(roofline) + (roofline.of_kernels ? kernel_table : phase_table)(roofline) +
+         roof_table(roofline) + (roofline.of_kernels ? launch_table : point_table)(roofline) +
          "\n" + text::paragraphs("Notes: ", roofline.notes);
 }
 
