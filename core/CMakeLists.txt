@@ -10,3 +10,5 @@ target_link_libraries(mdperf_core PUBLIC fmt::fmt
 set_source_files_properties(profile.cpp PROPERTIES
                             COMPILE_DEFINITIONS MDPERF_VERSION="${PROJECT_VERSION}")
 add_subdirectory(recording)
+# The preloaded library takes single files of this archive, and with all of it would need toml++.
+set_target_properties(mdperf_core PROPERTIES UNITY_BUILD OFF)

@@ -8,6 +8,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${programs})
 add_executable(serial programs/serial.cpp)
 target_link_libraries(serial PRIVATE ${CMAKE_DL_LIBS})
 add_library(other_mpi MODULE programs/other_mpi.cpp)
+# Its calls to its own MPI functions must be open to the preloaded library.
+target_compile_options(other_mpi PRIVATE -fsemantic-interposition)
 add_dependencies(record_tests serial other_mpi)
 if(MDPERF_HAS_NVTX)
   target_include_directories(serial SYSTEM PRIVATE ${MDPERF_NVTX_INCLUDE_DIR})

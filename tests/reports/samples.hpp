@@ -13,7 +13,9 @@ inline constexpr const char* hostile_name = "</script><b>&\"";
 /// A phase of a step that takes 1 ms.
 inline KernelPoint sample_point(const std::string& name, double share, double intensity,
                                 double flop_rate, const std::string& level) {
-  return {.kernel = {.name = name, .seconds = share * 1e-3},
+  return {.kernel = {.name = name,
+                     .seconds = share * 1e-3,
+                     .phase = from_name<Phase>(name).value_or(Phase::other)},
           .level = level,
           .intensity = intensity,
           .flop_rate = flop_rate,
