@@ -146,7 +146,8 @@ void split_phase(const PhaseKey& key, const PhaseTotals& totals, bool mpi_is_tim
 /// Estimates the work of the phases that the source did not count.
 void apply_model(const Profile& profile, Totals& totals, MeasuredStep& step, Notes& notes) {
   std::vector<std::string> assumptions;
-  const Problem& problem = step.problem.emplace(problem_of(profile, assumptions));
+  Problem& problem = step.problem.emplace(problem_of(profile, assumptions));
+  problem.fixes_iterate = false;  // One run cannot tell their messages from their work.
   for (const std::string& sentence : assumptions) notes.assume(sentence);
   Placement& placement = step.placement;
   if (!profile.layout.grid) placement.grid = *choose_grid(problem, placement.pp_ranks(), 0);
@@ -174,7 +175,8 @@ MeasuredStep measure_step(const Profile& profile, const std::optional<Machine>& 
   step.placement = placement_of(profile, step.machine);
   Totals totals = total_by_phase(profile, step);
   move_reported_imbalance(profile, totals, step);
-  if (!obstacle_to_modelling(profile)) apply_model(profile, totals, step, notes);
+  if (!uses_gpus(profile) && !obstacle_to_counting(profile))
+    apply_model(profile, totals, step, notes);
 
   const bool mpi_is_timed = std::ranges::any_of(
       profile.regions, [](const RegionTiming& region) { return !region.mpi.empty(); });

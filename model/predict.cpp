@@ -80,6 +80,22 @@ std::vector<Profile> runs_meant(std::span<const Profile> runs, const PredictRequ
   return meant;
 }
 
+/// A LAMMPS log does not give its nodes. If nothing else does, they are taken to have been filled
+/// as those of the question are.
+void fill_nodes_as_asked(std::vector<Profile>& runs, const PredictRequest& request, Notes& notes) {
+  if (request.machine || request.nodes.size() != 1 || request.ranks.size() != 1) return;
+  const int per_node = (request.ranks[0] + request.nodes[0] - 1) / request.nodes[0];
+  for (Profile& run : runs) {
+    Layout& layout = run.layout;
+    if (run.host.cores || run.host.machine || !layout.ranks || layout.nodes > 1) continue;
+    if (!layout.nodes) layout.nodes = (*layout.ranks + per_node - 1) / per_node;
+    const int busy = std::max(per_node, (*layout.ranks + *layout.nodes - 1) / *layout.nodes);
+    run.host.cores = static_cast<int>(std::min(1e5, 1.0 * busy * layout.threads.value_or(1)));
+    notes.assume(fmt::format("The input does not describe its nodes, so they hold {}, as asked.",
+                             format_count(per_node, "rank")));
+  }
+}
+
 void check_settings(const PredictRequest& request, bool on_gpus, Notes& notes) {
   for (const std::string& setting : request.settings) {
     const auto names = [&](const char* part) { return setting.find(part) != std::string::npos; };
@@ -98,7 +114,8 @@ void check_settings(const PredictRequest& request, bool on_gpus, Notes& notes) {
 
 std::size_t main_run(std::span<const Profile> runs) {
   const auto standing = [](const Profile& run) {
-    return std::tuple(!obstacle_to_predicting(run), has_phases(run), !obstacle_to_modelling(run),
+    return std::tuple(!obstacle_to_predicting(run), has_phases(run),
+                      !uses_gpus(run) && !obstacle_to_counting(run),
                       run.conditions.shared_cores != true, run.layout.workers(), run.layout.nodes,
                       run.layout.gpus, run.workload.atoms.value_or(0));
   };
@@ -111,7 +128,8 @@ std::size_t main_run(std::span<const Profile> runs) {
 
 Prediction predict(std::span<const Profile> runs, const PredictRequest& request) {
   Notes notes;
-  const std::vector<Profile> meant = runs_meant(runs, request);
+  std::vector<Profile> meant = runs_meant(runs, request);
+  fill_nodes_as_asked(meant, request, notes);
   const bool by_phase = !obstacle_to_modelling(meant[main_run(meant)]);
   const auto model =
       (by_phase ? phase_predictor : whole_step_predictor)(meant, request.machine, notes);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <vector>
 
 #include "model/calibration/priors.hpp"
 
@@ -22,6 +23,31 @@ Term counterpart(Term term, const StepTimes& nominal) {
 
 double variance_at(const Observation& run, const Prior& prior, const Scale& target) {
   return square(run.deviation) + square(prior.drift * distance(run.scale, target));
+}
+
+/// The power of the workers that a term without a model falls with, from 0 to 1. GROMACS writes
+/// from one rank. LAMMPS's ranks format their own atoms but take turns to write, so its runs
+/// decide.
+double sharing_of(Engine engine, const Term& term, std::span<const Observation> runs) {
+  if (term.phase != Phase::output) return 1;
+  if (engine != Engine::lammps) return 0;
+  std::vector<std::pair<double, double>> logs;
+  double mean = 0;
+  for (const Observation& run : runs) {
+    const double seconds = seconds_of(run.measured, term);
+    if (seconds > 0)
+      mean +=
+          logs.emplace_back(std::log(run.scale.workers), std::log(seconds / run.scale.atoms)).first;
+  }
+  // A least-squares slope, which starts from a half.
+  double spread = 0.05;
+  double fall = 0.5 * spread;
+  for (const auto& [workers, seconds] : logs) {
+    const double offset = workers - mean / static_cast<double>(logs.size());
+    spread += offset * offset;
+    fall -= offset * seconds;
+  }
+  return std::clamp(fall / spread, 0.0, 1.0);
 }
 
 }  // namespace
@@ -86,8 +112,9 @@ void add_unmodelled(Engine engine, std::span<const Observation> runs, const Scal
   }
   for (const Term& term : terms) {
     if (result.times.contains(term)) continue;
+    const double sharing = sharing_of(engine, term, runs);
     const auto size = [&](const Scale& scale) {
-      return term.phase == Phase::output ? scale.atoms : scale.atoms / scale.workers;
+      return scale.atoms / std::pow(scale.workers, sharing);
     };
     const Prior prior = prior_of(engine, term);
     double weights = 0;

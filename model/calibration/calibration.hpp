@@ -48,8 +48,8 @@ struct Calibrated {
 void apply_factors(Engine engine, const StepTimes& nominal, std::span<const Observation> runs,
                    const Scale& target, Calibrated& result);
 
-/// Adds the terms that were measured but have no model. Output is taken to cost the same for each
-/// atom however many ranks there are, and anything else to be shared out among them.
+/// Adds the terms that were measured but have no model. They grow with the atoms, and but for
+/// output are shared out among the workers.
 void add_unmodelled(Engine engine, std::span<const Observation> runs, const Scale& target,
                     Calibrated& result);
 

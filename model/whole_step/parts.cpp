@@ -84,7 +84,7 @@ Parts gpu_parts(const Setup& setup, const Machine& machine) {
         eighth_shell_volume(problem.box, *choose_grid(problem, setup.gpus, 0), problem.list_cutoff);
     parts[undivided] = (problem.pme ? 0.15 * all_work * (1 - 1.0 / setup.gpus) : 0) +
                        0.3 * ghosts * cycles_per_atom / unit_cycles;
-    parts[exchange] = gpu_exchange(setup, machine, ghosts);
+    parts[exchange] = (problem.fixes_iterate ? 20 : 1) * gpu_exchange(setup, machine, ghosts);
   }
   return parts;
 }

@@ -35,6 +35,16 @@ std::vector<Traffic> swaps(const Problem& problem, const Placement& placement, d
   return traffic;
 }
 
+/// Fixes that take much of a step are iterative, as charge equilibration is: each round has a pass
+/// over the list, two swaps of one number an atom, and two global sums.
+void add_solver(const Problem& problem, const Placement& placement, double pairs,
+                PhaseWork& fixes) {
+  constexpr double rounds = 20;
+  fixes.flops += rounds * 2 * pairs;
+  fixes.traffic = swaps(problem, placement, 2 * rounds, 8);
+  if (placement.pp_ranks() > 1) fixes.traffic.push_back(global_sum(placement, 2 * rounds, 8));
+}
+
 /// LAMMPS times PPPM in one row, or in two if it splits off the FFTs with their transposes.
 void add_pppm(const Problem& problem, const Placement& placement, StepWork& work) {
   StepWork mesh{.atoms = work.atoms};
@@ -66,7 +76,9 @@ StepWork lammps_work(const Problem& problem, const Placement& placement) {
   double ghosts = 0;
   for (int d = 0; d < 3; ++d) ghosts += 2 * slab_atoms(problem, cell, d);
   const double in_list = pairs_in_range(problem.density(), problem.list_cutoff);
-  const double pairs = atoms * problem.listed_pairs.value_or(in_list);
+  // A many-body style also works on the ghosts near its domain; a tenth fits ReaxFF.
+  const double centres = problem.flops_per_pair ? atoms : atoms + 0.1 * ghosts;
+  const double pairs = centres * problem.listed_pairs.value_or(in_list);
   const double used = std::pow(problem.cutoff / problem.list_cutoff, 3);
   const double list_bytes = 4 * pairs;
   const double searches = 1 / problem.list_interval;
@@ -102,6 +114,7 @@ StepWork lammps_work(const Problem& problem, const Placement& placement) {
                  {.phase = Phase::halo,
                   .serial_items = (2 + 5 * searches) * ghosts,
                   .traffic = swaps(problem, placement, 2 + 3 * searches, vector_bytes)}};
+  if (problem.fixes_iterate) add_solver(problem, placement, pairs, work.phases[2]);
   if (problem.pme) add_pppm(problem, placement, work);
   return work;
 }

@@ -47,6 +47,7 @@ void read_neighbor_list(const Profile& profile, Problem& problem) {
   problem.minimum_cell = 0;
   if (profile.workload.neighbors > 0) problem.listed_pairs = profile.workload.neighbors;
   problem.flops_per_pair = lammps_pair_flops(profile.workload.pair_style.value_or(""));
+  problem.fixes_iterate = fixes_lead(profile);
   problem.times_fft_apart =
       std::ranges::count(profile.regions, Phase::pme_fft, &RegionTiming::phase) > 0;
 }
@@ -89,7 +90,15 @@ std::optional<std::string> obstacle_to_counting(const Profile& profile) {
   return std::nullopt;
 }
 
+bool fixes_lead(const Profile& profile) {
+  return profile.code == lammps_code &&
+         std::ranges::any_of(profile.regions, [&](const RegionTiming& region) {
+           return region.phase == Phase::integrate && region.seconds.mean > profile.seconds / 4;
+         });
+}
+
 std::optional<std::string> obstacle_to_modelling(const Profile& profile) {
+  if (fixes_lead(profile)) return "its fixes take over a quarter of the step";
   if (uses_gpus(profile)) return "it ran on GPUs";
   return obstacle_to_counting(profile);
 }

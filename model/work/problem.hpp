@@ -33,6 +33,7 @@ struct Problem {
   double bonded_flops = 0;
   double constraint_flops = 0;
   bool times_fft_apart = true;
+  bool fixes_iterate = false;
 
   [[nodiscard]] double density() const { return atoms / volume(box); }
   [[nodiscard]] double real_bytes() const { return precision == Precision::mixed ? 4 : 8; }
@@ -57,6 +58,9 @@ struct Placement {
 
 /// Why the work layer cannot count this run's flops and bytes, if it cannot.
 std::optional<std::string> obstacle_to_counting(const Profile& profile);
+
+/// Whether LAMMPS's "Modify" row is a large part of the step. It hides both work and messages.
+bool fixes_lead(const Profile& profile);
 
 /// Why the model cannot follow this run's phases, if it cannot.
 std::optional<std::string> obstacle_to_modelling(const Profile& profile);
