@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <iterator>
-#include <map>
 
 #include "cli/value_list.hpp"
 #include "core/error.hpp"
@@ -14,6 +13,7 @@
 #include "core/units.hpp"
 #include "importers/combine.hpp"
 #include "importers/folder.hpp"
+#include "importers/grouping.hpp"
 #include "importers/import.hpp"
 #include "launch/vendor/export.hpp"
 
@@ -66,7 +66,15 @@ class Loader {
         append(parts, fs::is_directory(file, absent) ? read_folder(file) : read_file(file));
       });
     }
-    for (Runs& group : group_parts(std::move(parts))) {
+    std::vector<std::string> warnings;
+    std::vector<Runs> groups;
+    if (inputs_.combine && !parts.empty()) {
+      groups.push_back(std::move(parts));
+    } else {
+      groups = group_by_run(std::move(parts), warnings);
+    }
+    print_warnings(warnings);
+    for (Runs& group : groups) {
       const std::string file = group.front().file;
       attempt(file, [&] {
         Profile run = combine(std::move(group));
@@ -128,61 +136,6 @@ class Loader {
     }
     drop_repeated_accounts(runs);
     return runs;
-  }
-
-  /// Counters, totals and power logs join the only run there is, or else the only one in their
-  /// folder. With no run at all, those of different kinds join each other.
-  [[nodiscard]] std::vector<Runs> group_parts(Runs parts) const {
-    if (parts.empty()) return {};
-    if (inputs_.combine) return {std::move(parts)};
-    const auto folder_of = [](const Profile& part) { return fs::path(part.file).parent_path(); };
-    std::vector<Runs> groups;
-    Runs supplements;
-    std::multimap<fs::path, std::size_t> by_folder;
-    for (Profile& part : parts) {
-      if (is_supplement(part)) {
-        supplements.push_back(std::move(part));
-      } else {
-        // Of a log's several blocks, the last stands for the run.
-        const auto [first, end] = by_folder.equal_range(folder_of(part));
-        if (first != end && part.provenance.source == Source::log &&
-            groups.back()[0].file == part.file) {
-          by_folder.erase(std::prev(end));
-        }
-        by_folder.emplace(folder_of(part), groups.size());
-        groups.emplace_back().push_back(std::move(part));
-      }
-    }
-    const std::size_t runs = by_folder.size();
-    for (Profile& part : supplements) {
-      const bool has_neighbour = by_folder.count(folder_of(part)) == 1;
-      const std::size_t index = has_neighbour ? by_folder.find(folder_of(part))->second
-                                : runs == 1   ? by_folder.begin()->second
-                                              : 0;
-      if ((has_neighbour || runs == 1 || (runs == 0 && groups.size() == 1)) &&
-          lacks(groups[index], part)) {
-        groups[index].push_back(std::move(part));
-        continue;
-      }
-      if (runs > 0) {
-        print_warnings({part.file + " stands alone, since it is not clear which run it belongs "
-                                    "to; `mdperf import` joins the files of one run."});
-      }
-      groups.emplace_back().push_back(std::move(part));
-    }
-    return groups;
-  }
-
-  /// `nsys stats` writes a file for each report; a second file of another tool is another run.
-  static bool lacks(const Runs& group, const Profile& part) {
-    const auto has_kernels = [](const Profile& of) {
-      return of.device && !of.device->kernels.empty();
-    };
-    return std::ranges::none_of(group, [&](const Profile& other) {
-      return other.provenance.source == part.provenance.source &&
-             (part.provenance.source != Source::nsys_stats ||
-              (has_kernels(other) && has_kernels(part)));
-    });
   }
 
   const Inputs& inputs_;

@@ -31,22 +31,6 @@ void fill(std::tuple<Values&...> gaps, std::tuple<const Values&...> from) {
   }(std::index_sequence_for<Values...>{});
 }
 
-void require_one_run(const Profile& run, const Profile& part) {
-  const auto differ = [&](std::string_view how) {
-    throw InputError(fmt::format("{} and {} are not of one run: {}", run.file, part.file, how));
-  };
-  if (!is_supplement(part) && source_of(part) == source_of(run)) {
-    differ("each is a whole run's timing from the same kind of source");
-  }
-  const auto is_engine = [](const std::string& code) {
-    return code == gromacs_code || code == lammps_code || code == openmm_code ||
-           code == miniapp_code;
-  };
-  if (is_engine(run.code) && is_engine(part.code) && run.code != part.code) {
-    differ(fmt::format("one is of {}, the other of {}", run.code, part.code));
-  }
-}
-
 void add_kernel(const DeviceKernel& kernel, bool has_timeline, std::vector<DeviceKernel>& kernels) {
   auto known = std::ranges::find(kernels, kernel.name, &DeviceKernel::name);
   // Nsight Compute leaves out namespaces, and by default the parameters.
@@ -110,13 +94,30 @@ void add_device_regions(const Profile& part, Profile& run) {
   if (source_of(run) == Source::nsys_stats) run.seconds = std::max(run.seconds, part.seconds);
 }
 
-void add_part(const Profile& part, Profile& run) {
-  require_one_run(run, part);
-  if (run.code == unknown_code) run.code = part.code;
-  if (run.layout.gpus == 0 && part.device && !part.device->kernels.empty()) {
-    throw InputError(fmt::format("{} and {} are not of one run: only the second used a GPU",
-                                 run.file, part.file));
+/// Meters that ran for the whole program give the timed steps their share by time.
+void add_meters(const Profile& part, Profile& run) {
+  const double share = std::min(1.0, run.seconds / part.seconds);
+  const auto shrink = [&](auto&... figures) {
+    ((figures = figures ? std::optional(*figures * share) : figures), ...);
+  };
+  if (!run.counters && part.counters) {
+    Counters& counters = run.counters.emplace(*part.counters);
+    shrink(counters.cycles, counters.instructions, counters.cache_references, counters.cache_misses,
+           counters.memory_bytes);
   }
+  if (!run.energy && part.energy) {
+    Energy& energy = run.energy.emplace(*part.energy);
+    shrink(energy.cpu_joules, energy.memory_joules, energy.gpu_joules);
+    energy.joules *= share;
+    energy.origin = Origin::estimated;
+  }
+}
+
+void add_part(const Profile& part, Profile& run) {
+  if (const auto obstacle = obstacle_to_combining(run, part)) {
+    throw InputError(fmt::format("{} is not of one run with the rest: {}", part.file, *obstacle));
+  }
+  if (run.code == unknown_code) run.code = part.code;
   if (run.layout.ranks && part.layout.ranks && run.layout.ranks != part.layout.ranks &&
       source_of(part) == Source::recording) {
     run.warnings.push_back(fmt::format("{} has {} ranks, but {} has {}.", run.file,
@@ -131,7 +132,11 @@ void add_part(const Profile& part, Profile& run) {
     add_device(part, run.device ? *run.device : run.device.emplace());
     add_device_regions(part, run);
   }
-  if (part.power_log) importers::tables::add_power_log(run, part);
+  if (part.power_log) {
+    importers::tables::add_power_log(run, part);
+  } else {
+    add_meters(part, run);
+  }
   for (const std::string& warning : part.warnings) {
     if (std::ranges::count(run.warnings, warning) == 0) run.warnings.push_back(warning);
   }
@@ -142,6 +147,22 @@ void add_part(const Profile& part, Profile& run) {
 bool is_supplement(const Profile& profile) {
   const Source source = source_of(profile);
   return source == Source::nsys_stats || source == Source::ncu || source == Source::power_log;
+}
+
+std::optional<std::string> obstacle_to_combining(const Profile& run, const Profile& part) {
+  if (!is_supplement(part) && source_of(part) == source_of(run)) {
+    return run.file + " is another timing from the same kind of source";
+  }
+  const auto is_engine = [](const std::string& code) {
+    return code == gromacs_code || code == lammps_code || code == openmm_code ||
+           code == miniapp_code;
+  };
+  if (is_engine(run.code) && is_engine(part.code) && run.code != part.code) {
+    return fmt::format("it is of {}, and {} of {}", part.code, run.file, run.code);
+  }
+  if (run.layout.gpus == 0 && part.device && !part.device->kernels.empty())
+    return run.file + " used no GPU";
+  return std::nullopt;
 }
 
 Profile combine(std::vector<Profile> parts) {

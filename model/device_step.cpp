@@ -38,6 +38,7 @@ std::vector<KernelPoint> points_of(const DeviceKernel& source, const Ceilings& c
                          std::pair(Precision::half, counters.fp16_flops)};
   double most = 0;
   for (const auto& entry : flops) most = std::max(most, entry.second.value_or(0));
+  kernel.flops_known = counters.fp16_flops || counters.fp32_flops || counters.fp64_flops;
   std::vector<KernelPoint> points;
   for (const auto& [precision, count] : flops) {
     // A stray operation in another precision is no point of its own.
@@ -63,8 +64,7 @@ Bound bound_of(const KernelPoint& point, const Ceilings& ceilings) {
   return point.ceiling == point.level ? Bound::memory : Bound::compute;
 }
 
-/// Of the time of a phase's kernels, the share that each bound has. Kernels with counters stand for
-/// those without, but for the short ones.
+/// The share that each bound has of the time of a phase's kernels, or of all.
 std::array<double, bound_count> bound_shares(const std::vector<KernelResult>& kernels,
                                              std::optional<Phase> phase) {
   std::array<double, bound_count> shares{};
@@ -177,13 +177,19 @@ void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes) {
   add_estimated_points(profile, step, notes);
 }
 
-void add_device_wait(double seconds, StepTimes& times) {
+void add_device_wait(double seconds, MeasuredStep& step) {
+  StepTimes& times = step.times;
   const double busy = sum_of(times, on_device);
   StepTimes waits;
   for (const auto& [term, part] : times) {
-    if (on_device(term)) waits[{Phase::wait, Resource::pp, term.bound}] += seconds * part / busy;
+    if (on_device(term) && busy > 0)
+      waits[{Phase::wait, Resource::pp, term.bound}] += seconds * part / busy;
   }
-  if (busy <= 0) waits = {{{Phase::wait, Resource::pp, Bound::unknown}, seconds}};
+  // Beside a log, the kernels that were replayed stand for the step's.
+  const auto shares = bound_shares(step.kernels, std::nullopt);
+  for (std::size_t bound = 0; busy <= 0 && bound < bound_count; ++bound) {
+    waits[{Phase::wait, Resource::pp, static_cast<Bound>(bound)}] = shares[bound] * seconds;
+  }
   for (const auto& [term, part] : waits) times[term] += part;
 }
 

@@ -19,7 +19,7 @@ std::vector<KernelResult> kernel_results(const Device& device, const Ceilings& c
 void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes);
 
 /// Shares out the host's wait for the GPU among the bounds of what the GPU was doing.
-void add_device_wait(double seconds, StepTimes& times);
+void add_device_wait(double seconds, MeasuredStep& step);
 
 /// The terms that set the pace: the GPU's where it is hardly ever idle, and else all.
 StepTimes pacing_terms(const Profile& profile, const MeasuredStep& step);

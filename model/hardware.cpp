@@ -91,7 +91,9 @@ int guessed_nodes(const Layout& layout) {
 Machine from_host(const Profile& profile) {
   const Host& host = profile.host;
   const Layout& layout = profile.layout;
-  const double busy = layout.workers() / layout.nodes.value_or(guessed_nodes(layout));
+  constexpr double typical_cores = 48;
+  const double busy = layout.ranks ? layout.workers() / layout.nodes.value_or(guessed_nodes(layout))
+                                   : typical_cores;
   const double cores = host.cores.value_or(
       host.hardware_threads.value_or(static_cast<int>(std::min(std::ceil(busy), 1e5))));
   // The clock that a system reports is the base one, and cores run above it.

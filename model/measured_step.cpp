@@ -189,7 +189,7 @@ MeasuredStep measure_step(const Profile& profile, const std::optional<Machine>& 
 
   if (uses_gpus(profile)) {
     add_device_work(profile, step, notes);
-    add_device_wait(waited, step.times);
+    add_device_wait(waited, step);
   } else if (step.placement.pme_ranks > 0) {
     const double overhang = std::max(0.0, pme_path(step.times) - particle_path(step.times));
     step.times[pme_handover] = std::max(0.0, waited - overhang);

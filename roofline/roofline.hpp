@@ -32,6 +32,7 @@ struct Kernel {
   double launches = 1;         ///< How often `seconds` occurs in `Roofline::step_seconds`.
   /// Traffic that is known for each level, nearest first, in place of the three sizes above.
   std::vector<LevelBytes> level_bytes;
+  bool flops_known = true;  ///< Otherwise `flops` is 0.
 };
 
 struct LevelTraffic {

@@ -61,6 +61,8 @@ std::string copy_table(const std::vector<DeviceCopies>& all) {
 }
 
 std::string call_table(const Messaging& messaging, double seconds) {
+  // Beside a log, a recording also covers the steps that the log did not time.
+  for (const RankTimes& rank : messaging.ranks) seconds = std::max(seconds, rank.seconds);
   return top_rows(Table("lrrrrrr"),
                   {"MPI call", "count", "time/rank", "share", "slowest", "sent", "mostly up to"},
                   messaging.functions, [&](const MpiFunction& call) -> std::vector<std::string> {

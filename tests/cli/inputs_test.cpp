@@ -14,7 +14,9 @@ class UsersFiles : public testing::Shell {
   void SetUp() override {
     ASSERT_EQ(run("cp \"$FIXTURES\"/gromacs/pme-ranks.log md.log && "
                   "cp \"$FIXTURES\"/lammps/blocks.log log.lammps && "
-                  "cp \"$FIXTURES\"/formats/profile-v1.json run.json").status, 0);
+                  "cp \"$FIXTURES\"/formats/profile-v1.json run.json")
+                  .status,
+              0);
   }
 };
 
@@ -36,7 +38,8 @@ TEST_F(UsersFiles, InAFolderAreFoundInOrderAmongOtherFilesAndCountOnce) {
   for (const json& profile : outcome.json()) {
     if (files.empty() || files.back() != profile["file"]) files.push_back(profile["file"]);
   }
-  EXPECT_THAT(files, ::testing::ElementsAre("jobs/n2/one-rank.log", "jobs/n3/threads.log", "jobs/n10/md.log"));
+  EXPECT_THAT(files, ::testing::ElementsAre("jobs/n2/one-rank.log", "jobs/n3/threads.log",
+                                            "jobs/n10/md.log"));
   EXPECT_THAT(outcome.errors, HasSubstr("skipped jobs/n3/md.log"));
   EXPECT_THAT(outcome.errors, Not(HasSubstr("traj.xtc")));
   EXPECT_EQ(run("mdperf report jobs -o jobs/n10/md.log").status, 2);
@@ -45,7 +48,10 @@ TEST_F(UsersFiles, InAFolderAreFoundInOrderAmongOtherFilesAndCountOnce) {
 
 TEST_F(UsersFiles, SavedAsAListOpenAgain) {
   const std::size_t blocks = run("mdperf import --all log.lammps").json().size();
-  EXPECT_EQ(run("mdperf import --all log.lammps md.log -o all.json && mdperf import --all all.json").json().size(), blocks + 1);
+  EXPECT_EQ(run("mdperf import --all log.lammps md.log -o all.json && mdperf import --all all.json")
+                .json()
+                .size(),
+            blocks + 1);
 }
 
 TEST_F(UsersFiles, WithSeveralBlocksListThemAndNameTheChosenOne) {
@@ -57,7 +63,8 @@ TEST_F(UsersFiles, WithSeveralBlocksListThemAndNameTheChosenOne) {
 
 TEST_F(UsersFiles, TakeTheLayoutThatTheUserStates) {
   EXPECT_EQ(run("mdperf explain md.log --given nodes=2 --json").json()["layout"]["nodes"], 2);
-  EXPECT_THAT(run("mdperf explain md.log --given ranks=77").errors, HasSubstr("not one of 77 ranks"));
+  EXPECT_THAT(run("mdperf explain md.log --given ranks=77").errors,
+              HasSubstr("not one of 77 ranks"));
   EXPECT_EQ(run("mdperf explain md.log --given node=2").status, 2);
   EXPECT_THAT(run("mdperf explain md.log --given timestep=2").errors, HasSubstr("needs a unit"));
 }
@@ -73,11 +80,22 @@ TEST_F(UsersFiles, FromLammpsGiveARooflineAndAPrediction) {
 }
 
 TEST_F(UsersFiles, ThatWereDeniedCountersLeaveTheRooflineToCountedWork) {
-  const auto outcome = run(
-      "echo '==ERROR== ERR_NVGPUCTRPERM - The user does not have permission' >ncu.csv && "
-      "mdperf roofline ncu.csv run.json --json");
+  const auto outcome =
+      run("echo '==ERROR== ERR_NVGPUCTRPERM - The user does not have permission' >ncu.csv && "
+          "mdperf roofline ncu.csv run.json --json");
   EXPECT_THAT(outcome.errors, HasSubstr("setting of the host"));
   EXPECT_EQ(outcome.json()["points"][0]["flops_origin"], "counted");
+}
+
+TEST_F(UsersFiles, OfAProfilerJoinAGpuRunButNeverCostACpuRunItsPlace) {
+  ASSERT_EQ(run("cp \"$FIXTURES\"/nsight/*.csv .").status, 0);
+  const json joined = run("mdperf import summaries.csv raw_page.csv").json();
+  EXPECT_FALSE(joined["device"]["copies"].empty());
+  EXPECT_FALSE(joined["device"]["peaks"]["dram_bandwidth"].is_null());
+  const auto apart = run("mdperf import --all md.log raw_page.csv");
+  EXPECT_EQ(apart.json().size(), 2);
+  EXPECT_THAT(apart.errors, HasSubstr("raw_page.csv stands alone"));
+  EXPECT_EQ(run("mdperf import --combine md.log raw_page.csv").status, 1);
 }
 
 TEST_F(UsersFiles, ThatAreTablesGiveEveryAnalysisThatTheyCan) {

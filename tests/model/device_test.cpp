@@ -16,7 +16,8 @@ using ::testing::HasSubstr;
 /// One launch of 1 ms.
 DeviceKernel counted(const std::string& name, Phase phase, double flops, double dram_bytes) {
   return {name, phase, 1, 1e-3,
-          KernelCounters{.launches = 1, .seconds = 1e-3, .fp32_flops = flops, .dram_bytes = dram_bytes}};
+          KernelCounters{
+              .launches = 1, .seconds = 1e-3, .fp32_flops = flops, .dram_bytes = dram_bytes}};
 }
 
 /// On a device of 10 TFLOP/s and 1 TB/s.
@@ -36,14 +37,20 @@ Profile timeline() {
           .regions = {{.name = "forces", .phase = Phase::launch, .seconds = {.mean = 0.001}},
                       {.name = "sync", .phase = Phase::wait, .seconds = {.mean = 0.2}},
                       {.name = "rest", .seconds = {.mean = 0.049}},
-                      {.name = "forces", .phase = Phase::nonbonded, .resource = Resource::gpu, .seconds = {.mean = 0.2}}},
+                      {.name = "forces",
+                       .phase = Phase::nonbonded,
+                       .resource = Resource::gpu,
+                       .seconds = {.mean = 0.2}}},
           .device = Device{.kernels = {{"void md::pairs<4>(Args)", Phase::nonbonded, 100, 0.2}}},
           .provenance = {.source = Source::nsys}};
 }
 
 TEST(DeviceRoofline, KeepsKernelsWithNoFlopsNoBytesAndAHugeIntensity) {
-  const auto points = roofline_of(ncu_file({counted("copy", Phase::other, 0, 5e8), counted("cached", Phase::other, 1e9, 0),
-                                            counted("dense", Phase::other, 5e9, 5e4)}), {}).points;
+  const auto points = roofline_of(ncu_file({counted("copy", Phase::other, 0, 5e8),
+                                            counted("cached", Phase::other, 1e9, 0),
+                                            counted("dense", Phase::other, 5e9, 5e4)}),
+                                  {})
+                          .points;
   ASSERT_EQ(points.size(), 3);
   EXPECT_DOUBLE_EQ(points[0].bandwidth, 5e11);
   EXPECT_DOUBLE_EQ(points[0].fraction, 0.5);
@@ -105,7 +112,8 @@ TEST(DeviceExplain, CountsAKernelOnceThroughTheWaitForIt) {
 
 TEST(DeviceExplain, TakesItsBoundFromTheCountersOfTheSameRun) {
   const auto with = [](double flops, double bytes) {
-    return explain(combine({ncu_file({counted("pairs<4>", Phase::nonbonded, flops, bytes)}), timeline()}), {});
+    return explain(
+        combine({ncu_file({counted("pairs<4>", Phase::nonbonded, flops, bytes)}), timeline()}), {});
   };
   const Explanation streaming = with(1e8, 8e8);
   EXPECT_EQ(streaming.bound, Bound::memory);
@@ -115,6 +123,16 @@ TEST(DeviceExplain, TakesItsBoundFromTheCountersOfTheSameRun) {
   EXPECT_NEAR(streaming.sensitivities[0].saving, 0.4, 1e-9);
   EXPECT_EQ(with(6e9, 1e7).bound, Bound::compute);
   EXPECT_EQ(with(1e8, 1e7).bound, Bound::unknown);
+}
+
+TEST(DeviceExplain, ReadsALogsWaitByTheKernelsThatWereReplayed) {
+  Profile log = timeline();
+  log.regions.pop_back();
+  log.device.reset();
+  log.provenance.source = Source::log;
+  EXPECT_EQ(
+      explain(combine({log, ncu_file({counted("pairs", Phase::nonbonded, 1e8, 8e8)})}), {}).bound,
+      Bound::memory);
 }
 
 TEST(DeviceExplain, CallsManyShortLaunchesLatency) {
@@ -130,13 +148,27 @@ TEST(DeviceExplain, FollowsAGpuThatIsNeverIdleThoughTheHostNeverWaits) {
   EXPECT_EQ(explain(run, {}).bound, Bound::memory);
 }
 
+TEST(Combine, GivesALogTheTrafficOfItsRecordingAndItsShareOfTheEnergy) {
+  const Profile log = import_runs(testing::fixture("gromacs/pme-ranks.log")).back();
+  const Profile run = combine({{.seconds = 4 * log.seconds,
+                                .messaging = Messaging{.matrix = {{0, 1, 5, 40}}},
+                                .energy = Energy{100},
+                                .provenance = {.source = Source::recording}},
+                               log});
+  EXPECT_EQ(run.seconds, log.seconds);
+  EXPECT_EQ(run.messaging->matrix.at(0).bytes, 40);
+  EXPECT_DOUBLE_EQ(run.energy->joules, 25);
+  EXPECT_EQ(run.energy->origin, Origin::estimated);
+}
+
 TEST(Combine, RefusesTwoTimelinesAndTwoEngines) {
   EXPECT_THROW(combine({timeline(), timeline()}), InputError);
   Profile gromacs = timeline();
   Profile lammps = ncu_file({counted("pairs", Phase::nonbonded, 1, 1)});
   gromacs.code = gromacs_code;
   lammps.code = lammps_code;
-  EXPECT_THAT(testing::message_of<InputError>([&] { combine({gromacs, lammps}); }), HasSubstr("not of one run"));
+  EXPECT_THAT(testing::message_of<InputError>([&] { combine({gromacs, lammps}); }),
+              HasSubstr("not of one run"));
 }
 
 }  // namespace

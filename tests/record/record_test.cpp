@@ -159,8 +159,9 @@ TEST_F(RecordMpi, ASlowRankBeforeAReductionIsImbalance) {
   EXPECT_GT(sum.wait_seconds.mean, 0.4);
   EXPECT_GT(sum.wait_seconds.mean, 0.7 * sum.seconds.mean);
   std::map<std::string, double> seconds;
-  const auto phases = run("mdperf explain run.json --json").json()["phases"];
-  for (const auto& phase : phases)
+  const auto explanation = run("mdperf explain run.json --json").json();
+  EXPECT_EQ(explanation["bound"], "imbalance");
+  for (const auto& phase : explanation["phases"])
     seconds[phase["bound"]] += phase["seconds_per_step"].get<double>();
   EXPECT_GT(seconds["imbalance"], 2 * seconds["communication"]);
 }
