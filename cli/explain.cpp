@@ -20,7 +20,7 @@ void run_explain(const Inputs& inputs) {
   for (const Profile& run : runs) {
     const Explanation& explanation = explanations.emplace_back(explain(run, machine));
     if (!inputs.json) {
-      if (runs.size() > 1 || inputs.files.size() > 1) {
+      if (runs.size() > 1 || (inputs.files.size() > 1 && !inputs.combine)) {
         fmt::print("{}== {}\n", explanations.size() > 1 ? "\n" : "", printable(explanation.file));
       }
       fmt::print("{}", explanation_text(explanation));

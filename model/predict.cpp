@@ -140,8 +140,9 @@ Prediction predict(std::span<const Profile> runs, const PredictRequest& request)
   if (std::ranges::any_of(
           meant, [&](const Profile& run) { return run.workload.name != main.workload.name; }) &&
       !by_phase) {
-    prediction.title = engine_name({.code = main.code});
+    prediction.title = engine_name({.code = main.code, .file = main.file});
   }
+  if (uses_gpus(main) && main.host.gpu && !request.machine) prediction.measured_on = *main.host.gpu;
   for (const MeasuredPoint& point : prediction.measured) {
     if (point.machine != measured_on.name) prediction.measured_on = "several machines";
   }

@@ -3,17 +3,20 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <filesystem>
+
 #include "core/units.hpp"
 
 namespace mdperf {
 
 std::string engine_name(const Profile& profile) {
   if (profile.provenance.source == Source::power_log) return "A log of GPU power";
-  const std::string name = profile.code == gromacs_code   ? "GROMACS"
-                           : profile.code == lammps_code  ? "LAMMPS"
-                           : profile.code == openmm_code  ? "OpenMM"
-                           : profile.code == unknown_code ? "An unnamed program"
-                                                          : profile.code;
+  const std::string name = profile.code == gromacs_code  ? "GROMACS"
+                           : profile.code == lammps_code ? "LAMMPS"
+                           : profile.code == openmm_code ? "OpenMM"
+                           : profile.code == unknown_code
+                               ? std::filesystem::path(profile.file).filename().string()
+                               : profile.code;
   const auto& detail = profile.workload.name ? profile.workload.name : profile.build.version;
   return name + (detail ? " " + *detail : "");
 }
