@@ -96,6 +96,7 @@ void apply_given(Profile& profile, std::string_view setting) {
       equals == std::string_view::npos ? "" : trim(setting.substr(equals + 1));
   if (fact == facts.end() || value.empty()) {
     std::vector<std::string> keys;
+    keys.reserve(facts.size());
     for (const Fact& known : facts) keys.emplace_back(known.key);
     throw UsageError(
         fmt::format("--given {}: write KEY=VALUE, with {}", setting, listed(keys, "or")));

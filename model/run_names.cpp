@@ -39,7 +39,7 @@ std::string hardware_name(const Profile& profile, const Placement& placement,
     parts.push_back((layout.gpus ? format_count(*layout.gpus) + " x " : "") +
                     gpu_name(profile, machine));
   }
-  const std::string workers = fmt::format("{}", fmt::join(parts, ", "));
+  std::string workers = fmt::format("{}", fmt::join(parts, ", "));
   const bool knows_node =
       profile.host.machine || profile.host.cores || machine.cpu.cores->origin != Origin::estimated;
   if (!layout.nodes && (!knows_node || (!layout.ranks && !profile.host.machine))) return workers;

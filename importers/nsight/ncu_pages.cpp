@@ -106,7 +106,7 @@ bool NcuPages::read(const LineReader& lines) {
     const auto [name, unit] = split_heading(header_[i]);
     // Without its unit, a scaled value would be wrong by a power of 1000.
     if (!contains(name, "__") || (unit.empty() && units_.empty())) continue;
-    add_metric(name, unit.empty() ? cell(units_, i) : unit, row[i]);
+    add_metric(lower_case(name), unit.empty() ? cell(units_, i) : unit, row[i]);
   }
   return true;
 }

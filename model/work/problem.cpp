@@ -62,7 +62,8 @@ void assume_mesh(const Profile& profile, Problem& problem, std::vector<std::stri
     assumptions.emplace_back("The input does not name its electrostatics, so they are PME.");
   }
   const std::string method = workload.electrostatics.value_or("pme");
-  if (!method.starts_with("pme") && !method.starts_with("pppm") && method != "p3m") return;
+  const auto names = [&](const char* part) { return method.find(part) != std::string::npos; };
+  if (!names("pme") && !names("pppm") && !names("p3m") && !names("ewald")) return;
   const double spacing = 0.12 * problem.cutoff;
   Grid& grid = problem.pme.emplace(PmeSettings{}).grid;
   for (int d = 0; d < 3; ++d)

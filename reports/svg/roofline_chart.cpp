@@ -14,7 +14,7 @@ namespace svg {
 namespace {
 
 constexpr double roofline_width = 760;
-constexpr double margin = 20;
+constexpr double page_margin = 20;
 constexpr double plot_height = 364;
 constexpr Font note_font{11};
 constexpr std::size_t most_notes = 8;
@@ -23,8 +23,8 @@ constexpr std::size_t most_notes = 8;
 double draw_paragraph(Canvas& canvas, double top, std::string_view text, Font font, Colour colour,
                       std::size_t max_lines) {
   const double pitch = 1.35 * font.size;
-  for (const std::string& line : wrapped(text, font, roofline_width - 2 * margin, max_lines)) {
-    canvas.text({margin, top + pitch / 2},
+  for (const std::string& line : wrapped(text, font, roofline_width - 2 * page_margin, max_lines)) {
+    canvas.text({page_margin, top + pitch / 2},
                 {font.bold ? line : "", font.bold ? "" : line, font.size, colour});
     top += pitch;
   }
@@ -32,7 +32,7 @@ double draw_paragraph(Canvas& canvas, double top, std::string_view text, Font fo
 }
 
 void draw_key(Canvas& canvas, double y, bool of_kernels) {
-  double x = margin;
+  double x = page_margin;
   const auto write = [&](const std::string& words, double space_after) {
     const Text text{"", words, note_font.size, soft_ink};
     canvas.text({x, y}, text);
@@ -86,7 +86,7 @@ std::string roofline_document(const Roofline& roofline) {
   Canvas canvas;
   double y = draw_paragraph(canvas, 14, roofline.title, {16, true}, ink, 2);
   y = draw_paragraph(canvas, y, roofline.subtitle, {12.5}, soft_ink, 2) + 10;
-  draw_roofline_plot(canvas, roofline, {left_of_axes, roofline_width - margin - 8},
+  draw_roofline_plot(canvas, roofline, {left_of_axes, roofline_width - page_margin - 8},
                      {y + plot_height, y});
   y += plot_height + below_axes;
   draw_key(canvas, y + 16, roofline.of_kernels);

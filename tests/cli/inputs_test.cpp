@@ -36,7 +36,8 @@ TEST_F(UsersFiles, InAFolderAreFoundInOrderAmongOtherFilesAndCountOnce) {
       "cp \"$FIXTURES\"/lammps/threads.* jobs/n3 && mdperf import --all jobs");
   std::vector<std::string> files;
   for (const json& profile : outcome.json()) {
-    if (files.empty() || files.back() != profile["file"]) files.push_back(profile["file"]);
+    const auto file = profile["file"].get<std::string>();
+    if (files.empty() || files.back() != file) files.push_back(file);
   }
   EXPECT_THAT(files, ::testing::ElementsAre("jobs/n2/one-rank.log", "jobs/n3/threads.log",
                                             "jobs/n10/md.log"));

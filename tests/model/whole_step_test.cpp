@@ -26,7 +26,8 @@ Profile table_row(std::int64_t atoms, const char* machine, int nodes, int gpus, 
 std::vector<Profile> one_gpu_rows() {
   std::vector<Profile> rows;
   for (const std::int64_t atoms : {20'000, 100'000, 400'000}) {
-    rows.push_back(table_row(atoms, "A100-SXM-80GB", 1, 1, 0.2e-3 + 5e-9 * static_cast<double>(atoms)));
+    rows.push_back(
+        table_row(atoms, "A100-SXM-80GB", 1, 1, 0.2e-3 + 5e-9 * static_cast<double>(atoms)));
   }
   return rows;
 }
@@ -69,7 +70,8 @@ TEST(WholeStep, GainsFromAFasterGpuAndFromDirectCommunication) {
 
 TEST(WholeStep, CarriesAmdahlsLawOnCpusToTwiceTheNodes) {
   std::vector<Profile> rows;
-  for (const int nodes : {1, 2, 4}) rows.push_back(table_row(1'000'000, "archer2", nodes, 0, 1e-3 + 20e-3 / nodes));
+  for (const int nodes : {1, 2, 4})
+    rows.push_back(table_row(1'000'000, "archer2", nodes, 0, 1e-3 + 20e-3 / nodes));
   const PredictedPoint point = predict(rows, {.nodes = {8}}).points.at(0);
   EXPECT_EQ(point.layout.ranks, 1024);
   EXPECT_NEAR(point.estimate->seconds, 3.5e-3, 0.4e-3);
@@ -81,7 +83,8 @@ TEST(WholeStep, AnswersFromTheRowsThatTheQuestionIsAbout) {
   EXPECT_NEAR(first_estimate(rows, {.gpus = {0}}).seconds, 9e-3, 1e-4);
   EXPECT_NEAR(first_estimate(rows, {.gpus = {1}}).seconds, 2.2e-3, 1e-4);
   EXPECT_THROW(predict(rows, {.code = "namd"}), InputError);
-  EXPECT_THAT(predict(one_gpu_rows(), {.gpus = {0}}).points[0].reason, HasSubstr("say nothing of CPUs"));
+  EXPECT_THAT(predict(one_gpu_rows(), {.gpus = {0}}).points[0].reason,
+              HasSubstr("say nothing of CPUs"));
 }
 
 TEST(WholeStep, FlagsARowThatIsTenTimesOff) {
