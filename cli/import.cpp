@@ -11,7 +11,7 @@ namespace mdperf::cli {
 namespace {
 
 struct ImportArguments {
-  Inputs inputs;
+  Inputs inputs{.needs_times = false};
   std::optional<std::string> output;
   bool all = false;
 };

@@ -32,6 +32,7 @@ struct Inputs {
   std::vector<std::string> given;
   bool combine = false;
   bool json = false;
+  bool needs_times = true;  ///< Whether a file that times nothing is a failure.
 
   /// The options that fill the members, followed by `more`.
   std::vector<Option> options(const std::vector<Option>& more = {});

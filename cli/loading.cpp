@@ -78,6 +78,11 @@ class Loader {
       const std::string file = group.front().file;
       attempt(file, [&] {
         Profile run = combine(std::move(group));
+        const bool is_timeless = run.provenance.source == Source::power_log && run.power_log &&
+                                 !run.power_log->has_times;
+        if (is_timeless && inputs_.needs_times) {
+          throw InputError(file + ": is a power log with no times; name the run's log beside it");
+        }
         for (const std::string& setting : inputs_.given) apply_given(run, setting);
         loaded_.runs.push_back(std::move(run));
       });

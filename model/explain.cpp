@@ -118,10 +118,6 @@ Roofline device_roofline(const Profile& profile, const MeasuredStep& step, const
 }  // namespace
 
 Explanation explain(const Profile& profile, const std::optional<Machine>& machine) {
-  if (profile.power_log && !profile.power_log->has_times &&
-      profile.provenance.source == Source::power_log) {
-    throw InputError(profile.file + ": is a power log with no times; name the run's log beside it");
-  }
   Notes notes{.warnings = profile.warnings};
   MeasuredStep step = measure_step(profile, machine, notes);
   if (profile.provenance.source == Source::nsys &&

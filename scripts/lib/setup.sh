@@ -43,7 +43,11 @@ can_configure() {
 
 # Takes the calling script and its arguments, because it may start it again in a conda environment.
 ensure_dependencies() {
-  [[ ${CONDA_PREFIX:-} != "$conda_prefix" ]] || return 0
+  if [[ ${CONDA_PREFIX:-} == "$conda_prefix" ]]; then
+    # Otherwise the system's pkg-config would lead CMake to the system's SQLite and zlib.
+    export CMAKE_PREFIX_PATH=$conda_prefix
+    return 0
+  fi
   if [[ ! -e $conda_prefix/.complete ]] && { apt_install "${debian_packages[@]}" || can_configure; }; then
     return 0
   fi

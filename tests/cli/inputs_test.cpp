@@ -111,6 +111,12 @@ TEST_F(UsersFiles, ThatAreTablesGiveEveryAnalysisThatTheyCan) {
   EXPECT_THAT(run("mdperf roofline runs.csv").errors, HasSubstr("no flops or bytes"));
 }
 
+TEST_F(UsersFiles, OfPowerWithNoTimesAreImportedButNotExplained) {
+  const std::string log = folder.write("power.csv", "power.draw [W]\n60.00 W\n80.00 W\n");
+  EXPECT_EQ(run("mdperf import " + log).json()["power_log"]["samples"], 2);
+  EXPECT_THAT(run("mdperf explain " + log).errors, HasSubstr("no times"));
+}
+
 TEST_F(UsersFiles, ThatAreTooLargeAreRefusedUnread) {
   const auto outcome = run("truncate -s 65G huge.log && mdperf import huge.log");
   EXPECT_EQ(outcome.status, 1);

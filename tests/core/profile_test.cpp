@@ -24,9 +24,13 @@ TEST(ProfileFile, OfVersionOneOpensWhole) {
   const Profile profile = parse_profile(version_1(), "run.json");
   EXPECT_EQ(profile.workload.atoms, 32000);
   EXPECT_EQ(profile.layout.grid, (Grid{2, 1, 1}));
-  const auto again = nlohmann::json::parse(format_profile(profile));
-  for (const auto& change : nlohmann::json::diff(nlohmann::json::parse(version_1()), again)) {
-    EXPECT_EQ(change["op"], "add") << change;
+  for (const std::string kind : {"", "-recording", "-gpu"}) {
+    const std::string text =
+        read_small_file(testing::fixture("formats/profile-v1" + kind + ".json"));
+    const auto again = nlohmann::json::parse(format_profile(parse_profile(text, kind)));
+    for (const auto& change : nlohmann::json::diff(nlohmann::json::parse(text), again)) {
+      EXPECT_EQ(change["op"], "add") << kind << change;
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <filesystem>
 
 #include "core/error.hpp"
@@ -42,6 +43,8 @@ std::pair<std::size_t, std::size_t> any_line(const std::string& text) {
 class Damage : public ::testing::TestWithParam<Samples> {
  protected:
   void SetUp() override {
+    // Repeatable, unless RC_PARAMS asks for another seed or more cases.
+    ::setenv("RC_PARAMS", "seed=1", 0);
     const Samples& samples = GetParam();
     const auto folder = samples.is_public ? shared_data(samples.folder) : fixture(samples.folder);
     if (!folder) GTEST_SKIP() << no_shared_data;
