@@ -178,8 +178,8 @@ Machine named_machine(const Profile& profile) {
   const auto known = std::ranges::find(known_machines(), lower_case(name), &Machine::name);
   std::error_code absent;
   const auto beside = std::filesystem::path(profile.file).parent_path() / name;
-  if (std::filesystem::is_regular_file(beside, absent)) return load_machine(beside.string());
-  return known != known_machines().end() ? *known : load_machine(name);
+  if (known != known_machines().end()) return *known;
+  return load_machine(std::filesystem::is_regular_file(beside, absent) ? beside.string() : name);
 }
 
 Machine machine_of(const Profile& profile, const std::optional<Machine>& given, Notes& notes) {

@@ -58,9 +58,27 @@ void note_network(const Machine& machine, Notes& notes) {
                            format_quantity(network.bandwidth->value, Dimension::bandwidth)));
 }
 
+/// A table need not give its GPUs. On a machine that has some, a row is taken to have used one, or
+/// all those of its nodes if it has several.
+void assume_gpus(std::vector<Profile>& runs, const std::optional<Machine>& given, Notes& notes) {
+  for (Profile& run : runs) {
+    if (run.layout.gpus || !run.host.machine) continue;
+    Notes said_later;
+    const Machine machine = machine_of(run, given, said_later);
+    if (!machine.gpu.fp32) continue;
+    const int nodes = run.layout.nodes.value_or(1);
+    const double per_node = nodes > 1 && machine.gpu.count ? machine.gpu.count->value : 1;
+    run.layout.gpus = static_cast<int>(std::clamp(nodes * per_node, 1.0, 1e7));
+    notes.warn(fmt::format("A row on {} does not give its GPUs, and is taken to have used {}.",
+                           machine.name, *run.layout.gpus));
+  }
+}
+
 /// The runs that the request is about, where a table holds several programs, or CPUs and GPUs.
-std::vector<Profile> runs_meant(std::span<const Profile> runs, const PredictRequest& request) {
+std::vector<Profile> runs_meant(std::span<const Profile> runs, const PredictRequest& request,
+                                Notes& notes) {
   std::vector<Profile> meant(runs.begin(), runs.end());
+  assume_gpus(meant, request.machine, notes);
   const auto keep = [&](auto wanted) {
     if (std::ranges::none_of(meant, wanted)) return false;
     std::erase_if(meant, std::not_fn(wanted));
@@ -128,7 +146,7 @@ std::size_t main_run(std::span<const Profile> runs) {
 
 Prediction predict(std::span<const Profile> runs, const PredictRequest& request) {
   Notes notes;
-  std::vector<Profile> meant = runs_meant(runs, request);
+  std::vector<Profile> meant = runs_meant(runs, request, notes);
   fill_nodes_as_asked(meant, request, notes);
   const bool by_phase = !obstacle_to_modelling(meant[main_run(meant)]);
   const auto model =

@@ -90,6 +90,9 @@ Study make_study(std::span<const Profile> runs, const std::optional<Machine>& ma
       return predict(runs, request);
     };
     study.scaling = ask(scaling_request(main, measured_on, runs));
+    // A table's rows on other machines inform the curve, but do not lie on it.
+    std::erase_if(study.scaling->measured,
+                  [&](const MeasuredPoint& run) { return run.machine != measured_on.name; });
     study.other_machines = ask(comparison_request(main, measured_on));
   });
   return study;

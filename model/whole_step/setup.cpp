@@ -87,8 +87,8 @@ Setup setup_of(const Profile& run, const Machine& machine, Notes& notes) {
               .gpus = run.layout.gpus.value_or(0),
               .gpu_comm = run.layout.gpu_comm.value_or(GpuComm::direct)};
   for (const std::string& sentence : assumptions) notes.assume(sentence);
-  if (!run.layout.gpus && (uses_gpus(run) || (run.host.machine && describes_gpu(machine)))) {
-    throw InputError("it does not say how many GPUs it used; add a gpus column, or --given gpus=N");
+  if (!run.layout.gpus && uses_gpus(run)) {
+    throw InputError("it does not say how many GPUs it used; add --given gpus=N");
   }
   setup.knows_gpu = describes_gpu(machine);
   Layout known = run.layout;
@@ -132,7 +132,11 @@ ChosenSetup choose_setup(const Question& question, const Setup& like, const Mach
     }
   } else if (same_nodes && like.gpus > 0 && !asked.threads) {
     if (!asked.ranks) asked.ranks = whole(std::ceil(1.0 * measured.ranks / like.gpus) * setup.gpus);
-    asked.threads = measured.threads;
+    // Ranks keep their threads until a node's cores run out.
+    const double busy =
+        std::max<double>(cores_of(target), 1.0 * measured.ranks_per_node() * measured.threads);
+    asked.threads = std::min(measured.threads,
+                             whole(busy / filled(asked, setup.gpus, target).ranks_per_node()));
   }
   setup.placement = filled(asked, setup.gpus, target);
   setup.gpu_comm = asked.gpu_comm.value_or(like.gpu_comm);

@@ -73,14 +73,15 @@ void assume_mesh(const Profile& profile, Problem& problem, std::vector<std::stri
 }  // namespace
 
 std::optional<std::string> obstacle_to_counting(const Profile& profile) {
+  if (!has_phases(profile)) return "it has no timing table";
   if (profile.code != miniapp_code && profile.code != gromacs_code && profile.code != lammps_code) {
     return "the model counts the work of the mini-app, GROMACS and LAMMPS, but not of " +
            profile.code;
   }
-  if (!profile.steps || !has_phases(profile)) return "it has no timing table";
   if (profile.provenance.source > Source::regions && profile.provenance.source != Source::log) {
     return "it needs the run's log beside it, with --combine";
   }
+  if (!profile.steps) return "it does not give its steps";
   if (!profile.workload.atoms) return "it does not give the number of atoms";
   if (!profile.workload.cutoff && !profile.workload.list_cutoff)
     return "it does not give the cut-off";

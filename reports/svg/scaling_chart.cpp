@@ -28,9 +28,10 @@ struct Series {
   std::vector<MeasuredPoint> measured;
   Throughput throughput;
   bool by_nodes = false;
+  bool by_gpus = false;
 
   [[nodiscard]] double size(const Layout& layout) const {
-    return by_nodes ? *layout.nodes : layout.workers();
+    return by_gpus ? *layout.gpus : by_nodes ? *layout.nodes : layout.workers();
   }
 };
 
@@ -59,6 +60,9 @@ Series series_of(const Prediction& prediction) {
     layouts.push_back(point.layout);
   }
   series.by_nodes = several_full_nodes(layouts);
+  series.by_gpus = !layouts.empty() && std::ranges::all_of(layouts, [](const Layout& layout) {
+    return layout.gpus > 0;
+  });
   std::ranges::sort(series.predicted, {},
                     [&](const PredictedPoint& point) { return series.size(point.layout); });
   return series;
@@ -148,7 +152,10 @@ std::string scaling_document(const Prediction& prediction) {
   if (series.predicted.empty()) return "";
   const Plot plot = fitted_plot(series);
   Canvas canvas;
-  draw_axes(canvas, plot, series.by_nodes ? "Nodes" : "Cores",
+  draw_axes(canvas, plot,
+            series.by_gpus    ? "GPUs"
+            : series.by_nodes ? "Nodes"
+                              : "Cores",
             fmt::format("Throughput ({})", series.throughput.unit));
   draw_ideal(canvas, plot, series);
   draw_points(canvas, plot, series);

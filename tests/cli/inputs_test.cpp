@@ -107,7 +107,8 @@ TEST_F(UsersFiles, ThatAreTablesGiveEveryAnalysisThatTheyCan) {
   const json point = run("mdperf predict runs.csv --on h100-sxm --json").json()["points"][0];
   EXPECT_GT(point["ns_per_day"], 480);
   EXPECT_EQ(point["layout"]["gpus"], 1);
-  EXPECT_EQ(run("mdperf report runs.csv -o report.html").status, 0);
+  EXPECT_THAT(run("mdperf report runs.csv -o report.html && cat report.html").out,
+              HasSubstr(">GPUs<"));
   EXPECT_THAT(run("mdperf roofline runs.csv").errors, HasSubstr("no flops or bytes"));
 }
 

@@ -93,13 +93,25 @@ TEST(WholeStep, FlagsARowThatIsTenTimesOff) {
   EXPECT_THAT(predict(rows, {}).warnings, Contains(HasSubstr("fit the model poorly")));
 }
 
+TEST(WholeStep, NeedsOnlyTheRequiredColumns) {
+  Profile row = table_row(100'000, "h200", 1, 1, 1e-3);
+  row.layout = {};
+  const Prediction on_gpu = predict({&row, 1}, {});
+  EXPECT_EQ(on_gpu.points[0].layout.gpus, 1);
+  EXPECT_NEAR(on_gpu.points[0].estimate->seconds, 1e-3, 2e-5);
+  EXPECT_THAT(on_gpu.warnings, Contains(HasSubstr("does not give its GPUs")));
+  row.host.machine = "archer2";
+  EXPECT_EQ(predict({&row, 1}, {}).points[0].layout.ranks, 128);
+}
+
 TEST(WholeStep, SaysWhatARowLacks) {
   const auto fault = [](const Profile& row) {
     return testing::message_of<InputError>([&] { predict({&row, 1}, {}); });
   };
   EXPECT_THAT(fault(table_row(1000, "archr2", 1, 0, 1)), HasSubstr("did you mean archer2?"));
   Profile row = table_row(1000, "h200", 1, 1, 1);
-  row.layout.gpus.reset();
+  row.layout = {.offload = Offload::nonbonded};
+  row.host.machine.reset();
   EXPECT_THAT(fault(row), HasSubstr("how many GPUs"));
   row.workload.atoms.reset();
   EXPECT_THAT(fault(row), HasSubstr("--given atoms=N"));
