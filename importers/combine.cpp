@@ -8,6 +8,7 @@
 
 #include "core/engine_names.hpp"
 #include "core/error.hpp"
+#include "importers/fields.hpp"
 #include "importers/tables/power_log.hpp"
 
 namespace mdperf {
@@ -27,15 +28,16 @@ auto standing(const Profile& profile) {
 template <class... Values>
 void fill(std::tuple<Values&...> gaps, std::tuple<const Values&...> from) {
   [&]<std::size_t... I>(std::index_sequence<I...>) {
-    ((std::get<I>(gaps) = std::get<I>(gaps) ? std::get<I>(gaps) : std::get<I>(from)), ...);
+    ((std::get<I>(gaps) = importers::first_of(std::get<I>(gaps), std::get<I>(from))), ...);
   }(std::index_sequence_for<Values...>{});
 }
 
 void add_kernel(const DeviceKernel& kernel, bool has_timeline, std::vector<DeviceKernel>& kernels) {
   auto known = std::ranges::find(kernels, kernel.name, &DeviceKernel::name);
   // Nsight Compute leaves out namespaces, and by default the parameters.
+  const std::string brief = short_kernel_name(kernel.name);
   const auto is_alike = [&](const DeviceKernel& other) {
-    return !other.counters && short_kernel_name(other.name) == short_kernel_name(kernel.name);
+    return !other.counters && short_kernel_name(other.name) == brief;
   };
   if (known == kernels.end() && std::ranges::count_if(kernels, is_alike) == 1) {
     known = std::ranges::find_if(kernels, is_alike);

@@ -18,8 +18,6 @@
 #include "core/error.hpp"
 
 namespace mdperf {
-namespace {
-
 std::vector<char*> argument_vector(const CommandLine& command) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
@@ -27,8 +25,6 @@ std::vector<char*> argument_vector(const CommandLine& command) {
   arguments.push_back(nullptr);
   return arguments;
 }
-
-}  // namespace
 
 std::string companion(const std::string& name) {
   const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;

@@ -7,6 +7,9 @@ namespace mdperf {
 
 using CommandLine = std::vector<std::string>;
 
+/// As exec takes it; it points into `command`.
+std::vector<char*> argument_vector(const CommandLine& command);
+
 /// The path of one of mdperf's other programs, which lie beside it. Throws RunError if it is
 /// absent.
 std::string companion(const std::string& name);

@@ -110,8 +110,7 @@ void add_estimated_points(const Profile& profile, MeasuredStep& step, Notes& not
   }
 }
 
-}  // namespace
-
+/// The device's own peaks where the profile has them, and else those of the machine's GPU.
 Ceilings device_ceilings(const Profile& profile, const Machine& machine, Notes& notes) {
   const DevicePeaks own = profile.device ? profile.device->peaks : DevicePeaks{};
   const Ceilings ceilings = gpu_ceilings(own, machine.gpu);
@@ -127,6 +126,8 @@ Ceilings device_ceilings(const Profile& profile, const Machine& machine, Notes& 
   return ceilings;
 }
 
+/// Each kernel with counters has a point for each precision that it computes in, or one for its
+/// bytes alone. Times and counts are those of one measured launch.
 std::vector<KernelResult> kernel_results(const Device& device, const Ceilings& ceilings) {
   std::vector<KernelResult> results;
   for (const DeviceKernel& kernel : device.kernels) {
@@ -141,6 +142,8 @@ std::vector<KernelResult> kernel_results(const Device& device, const Ceilings& c
   }
   return results;
 }
+
+}  // namespace
 
 void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes) {
   step.device_ceilings = device_ceilings(profile, step.machine, notes);

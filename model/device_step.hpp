@@ -8,13 +8,6 @@
 
 namespace mdperf {
 
-/// The device's own peaks where the profile has them, and else those of the machine's GPU.
-Ceilings device_ceilings(const Profile& profile, const Machine& machine, Notes& notes);
-
-/// Each kernel with counters has a point for each precision that it computes in, or one for its
-/// bytes alone. Times and counts are those of one measured launch.
-std::vector<KernelResult> kernel_results(const Device& device, const Ceilings& ceilings);
-
 /// Adds the terms of the `gpu` and `link` resources, the kernels, and points for the GPU phases.
 void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes);
 

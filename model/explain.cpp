@@ -21,10 +21,6 @@ std::string title_of(const Profile& profile) {
   return engine_name(profile) + (atoms ? ", " + format_count(*atoms, "atom") : "");
 }
 
-std::string hardware_of(const Profile& profile, const MeasuredStep& step) {
-  return hardware_name(profile, step.placement, step.machine);
-}
-
 void check_roofs(const MeasuredStep& step, Notes& notes) {
   for (const auto& [key, point] : step.points) {
     if (point.fraction <= 1) continue;
@@ -133,7 +129,7 @@ Explanation explain(const Profile& profile, const std::optional<Machine>& machin
       .file = name_of(profile),
       .code = profile.code,
       .title = title_of(profile),
-      .hardware = hardware_of(profile, step),
+      .hardware = hardware_name(profile, step.placement, step.machine),
       .machine = step.machine.name,
       .atoms = profile.workload.atoms,
       .layout = profile.layout,
@@ -169,7 +165,7 @@ Roofline roofline_of(const Profile& profile, const std::optional<Machine>& machi
   const Placement all_alike{placement.nodes, placement.ranks, placement.threads};
   Roofline roofline{
       .title = title_of(profile),
-      .subtitle = hardware_of(profile, step),
+      .subtitle = hardware_name(profile, step.placement, step.machine),
       .precision = profile.build.precision.value_or(Precision::mixed),
       .ceilings = ceilings_of(step.machine.cpu, all_alike, Resource::pp, placement.ranks),
       .step_seconds = step.seconds};

@@ -10,8 +10,6 @@
 namespace mdperf {
 namespace {
 
-constexpr double most_ranks = 1e7;
-
 double workers_per_node(const Placement& placement) {
   return 1.0 * placement.ranks_per_node() * placement.threads;
 }
@@ -21,8 +19,6 @@ double node_capacity(const Machine& target, const MeasuredStep& like) {
   const bool used_smt = workers_per_node(like.placement) == 2 * like.machine.cpu.cores->value;
   return target.cpu.cores->value * (used_smt ? 2 : 1);
 }
-
-int whole(double count) { return static_cast<int>(std::clamp(count, 1.0, 2 * most_ranks)); }
 
 int pme_ranks_for(const Problem& problem, int ranks, const MeasuredStep& like) {
   if (!problem.pme || ranks == like.placement.ranks)

@@ -1,12 +1,18 @@
 /// Completes a partly given layout as the engine, or a sensible user, would.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "model/measured_step.hpp"
 
 namespace mdperf {
+
+inline constexpr double most_ranks = 1e7;
+
+/// A count of at least 1 that fits an int. One past the limit stays past it.
+inline int whole(double count) { return static_cast<int>(std::clamp(count, 1.0, 2 * most_ranks)); }
 
 struct ChosenLayout {
   Placement placement;

@@ -85,11 +85,7 @@ class Witness {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (const auto& [name, value] : variables) ::setenv(name.c_str(), value.c_str(), 1);
   ::sigprocmask(SIG_SETMASK, &mask, nullptr);
-  std::vector<char*> arguments(command.size() + 1);
-  for (std::size_t i = 0; i < command.size(); ++i) {
-    arguments[i] = const_cast<char*>(command[i].c_str());
-  }
-  ::execvp(arguments[0], arguments.data());
+  ::execvp(command[0].c_str(), argument_vector(command).data());
   const int error = errno;
   [[maybe_unused]] const auto written = ::write(error_pipe, &error, sizeof error);
   ::_exit(error == ENOENT ? 127 : 126);

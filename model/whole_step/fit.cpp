@@ -3,7 +3,6 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "model/calibration/priors.hpp"
 
@@ -28,8 +27,6 @@ Parts scaled(Parts parts, const Vector& logs) {
   }
   return parts;
 }
-
-double total(const Parts& parts) { return std::accumulate(parts.begin(), parts.end(), 0.0); }
 
 /// Of the logarithm of the sum of `parts`, by the parameters.
 Vector gradient(const Parts& parts) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 #include <string_view>
 
 #include "core/machine.hpp"
@@ -32,6 +33,8 @@ inline constexpr std::array<Bound, part_count> part_bounds{Bound::compute,   Bou
                                                            Bound::latency,   Bound::communication};
 
 using Parts = std::array<double, part_count>;
+
+inline double total(const Parts& parts) { return std::accumulate(parts.begin(), parts.end(), 0.0); }
 
 /// Seconds before calibration.
 Parts nominal_parts(const Setup& setup, const Machine& machine);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/error.hpp"
 #include "model/calibration/interval.hpp"
@@ -19,8 +18,6 @@ namespace mdperf {
 namespace {
 
 using namespace whole_step;
-
-double total(const Parts& parts) { return std::accumulate(parts.begin(), parts.end(), 0.0); }
 
 /// MPI's time where every call was timed, or else the CPUs' own work in a GPU run.
 std::optional<std::pair<Part, double>> timed_part(const Profile& run, const Setup& setup) {

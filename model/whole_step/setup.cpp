@@ -6,14 +6,11 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "model/layout_choice.hpp"
 #include "model/work/domain_grid.hpp"
 
 namespace mdperf::whole_step {
 namespace {
-
-constexpr double most_ranks = 1e7;
-
-int whole(double count) { return static_cast<int>(std::clamp(count, 1.0, 2 * most_ranks)); }
 
 int cores_of(const Machine& machine) { return whole(machine.cpu.cores->value); }
 
