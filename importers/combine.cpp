@@ -86,6 +86,8 @@ void add_device_regions(const Profile& part, Profile& run) {
       region.seconds = {.mean = scale * region.seconds.mean};
       run.regions.push_back(region);
       added = true;
+      // Summaries have no timeline, so their run lasts as long as all that they list.
+      if (source_of(run) == Source::nsys_stats) run.seconds += region.seconds.mean;
     }
   }
   if (added && run.steps && !part.steps) {
@@ -93,7 +95,6 @@ void add_device_regions(const Profile& part, Profile& run) {
         fmt::format("{} does not give its steps, so it is taken to cover all those of {}.",
                     part.file, run.file));
   }
-  if (source_of(run) == Source::nsys_stats) run.seconds = std::max(run.seconds, part.seconds);
 }
 
 /// Meters that ran for the whole program give the timed steps their share by time.

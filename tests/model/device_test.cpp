@@ -161,6 +161,20 @@ TEST(Combine, GivesALogTheTrafficOfItsRecordingAndItsShareOfTheEnergy) {
   EXPECT_EQ(run.energy->origin, Origin::estimated);
 }
 
+TEST(Combine, AddsUpSummariesOfKernelsAndOfCopies) {
+  const auto summary = [](Phase phase, Resource resource, double seconds) {
+    return Profile{
+        .seconds = seconds,
+        .regions = {{.phase = phase, .resource = resource, .seconds = {.mean = seconds}}},
+        .device = Device{},
+        .provenance = {.source = Source::nsys_stats}};
+  };
+  EXPECT_DOUBLE_EQ(combine({summary(Phase::nonbonded, Resource::gpu, 3),
+                            summary(Phase::transfer, Resource::link, 1)})
+                       .seconds,
+                   4);
+}
+
 TEST(Combine, RefusesTwoTimelinesAndTwoEngines) {
   EXPECT_THROW(combine({timeline(), timeline()}), InputError);
   Profile gromacs = timeline();
