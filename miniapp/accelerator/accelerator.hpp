@@ -1,0 +1,135 @@
+/// The little that the host pipeline asks of CUDA or OpenCL. Each is a module that is loaded at run
+/// time, so one build serves hosts with and without them.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/geometry.hpp"
+#include "instrumentation/device/activity.hpp"
+
+namespace mdperf::md {
+
+/// A call to the device failed, perhaps on this rank alone. The message names the call and status.
+struct DeviceError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Work in one stream runs in order. `halo` and `mesh` go before `local` when both are ready.
+enum class Stream { local, halo, mesh };
+inline constexpr int stream_count = 3;
+
+struct DeviceInfo {
+  std::string api;  ///< cuda or opencl.
+  std::string name;
+  int index = 0;
+  std::optional<std::string> pci_bus_id;  ///< As in 0000:3b:00.0.
+  bool is_cpu = false;                    ///< OpenCL on the host's own cores.
+  int units = 0;
+  double clock = 0;
+  double memory = 0;
+  std::optional<double> l2;
+};
+
+/// Device memory, or pinned host memory. It must not outlive its accelerator. Its destructor waits
+/// for work that may still use it.
+class Memory {
+ public:
+  virtual ~Memory() = default;
+  /// Of pinned memory, for the host. Of CUDA's device memory, for an MPI that can reach it; OpenCL's
+  /// has none.
+  [[nodiscard]] virtual std::byte* address() const = 0;
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
+};
+
+/// A kernel's argument: device memory, or else `bytes` of plain data.
+struct Argument {
+  const Memory* memory = nullptr;
+  const void* value = nullptr;
+  std::size_t bytes = 0;
+};
+
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+  virtual void launch(Stream stream, int groups, int group_size,
+                      std::span<const Argument> arguments) = 0;
+};
+
+/// Unscaled, in single precision, between x * y * z reals with z running fastest and
+/// x * y * (z / 2 + 1) complex numbers in the same order. Either may destroy its input.
+class Fft {
+ public:
+  virtual ~Fft() = default;
+  virtual void forward() = 0;
+  virtual void backward() = 0;
+};
+
+/// Launches that were captured once and are replayed as one.
+class Graph {
+ public:
+  virtual ~Graph() = default;
+  virtual void launch() = 0;
+};
+
+/// Only `wait` and the calls that make something block the host. All throw DeviceError.
+class Accelerator {
+ public:
+  virtual ~Accelerator() = default;
+
+  [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+  /// Empty if the API cannot tell.
+  [[nodiscard]] virtual std::optional<double> free_memory() const = 0;
+
+  virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
+  virtual std::unique_ptr<Memory> allocate_pinned(std::size_t bytes) = 0;
+  /// The host's side must stay as it is until the stream has been waited for. It need not be pinned,
+  /// but only then does the copy overlap. No bytes is no error.
+  virtual void upload(Stream stream, std::span<const std::byte> from, Memory& to,
+                      std::size_t offset) = 0;
+  virtual void download(Stream stream, const Memory& from, std::size_t offset,
+                        std::span<std::byte> to) = 0;
+  /// Sets the first `bytes` to `value`.
+  virtual void fill(Stream stream, Memory& memory, std::size_t bytes, unsigned char value) = 0;
+
+  /// `program` is one that CMake's mdperf_kernel_program made; it is loaded on first use. The kernel
+  /// lives as long as the accelerator.
+  virtual Kernel& kernel(std::string_view program, std::string_view name) = 0;
+  /// The memory must outlive the plan.
+  virtual std::unique_ptr<Fft> plan_fft(Stream stream, const Grid& grid, Memory& reals,
+                                        Memory& spectrum) = 0;
+
+  /// What `later` gets from now on starts after what `earlier` has got so far.
+  virtual void order(Stream later, Stream earlier) = 0;
+  virtual void wait(Stream stream) = 0;
+  /// Whether all that the stream has got is done.
+  [[nodiscard]] virtual bool is_idle(Stream stream) = 0;
+
+  /// Records what `launches` puts into the local stream, and into others that it orders after that
+  /// one and back. Null, with `launches` not called, if the API has no graphs or events are timing.
+  virtual std::unique_ptr<Graph> capture(const std::function<void()>& launches) = 0;
+
+  /// Times every kernel, FFT, fill and copy with events from now on, and charges each to the device
+  /// region that is open when it is launched. The memory that this takes does not grow with the run.
+  virtual void time_with_events(ActivitySink& sink) = 0;
+  /// Waits for all streams, hands the sink the rest, and stops timing.
+  virtual void stop_timing() = 0;
+  /// Marks what `nsys --capture-range=cudaProfilerApi` and `ncu --profile-from-start off` see.
+  virtual void set_capture_range(bool open) = 0;
+};
+
+/// `api` is cuda or opencl. Never empty: throws InputError that says whether the build lacks the
+/// module, the host lacks its libraries or driver, or there is no device. GPUs come first.
+std::vector<DeviceInfo> list_devices(std::string_view api);
+
+/// Throws InputError likewise, or if there is no such device.
+std::unique_ptr<Accelerator> open_accelerator(std::string_view api, int index);
+
+}  // namespace mdperf::md

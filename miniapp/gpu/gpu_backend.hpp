@@ -1,0 +1,17 @@
+/// The back end for CUDA and OpenCL.
+#pragma once
+
+#include <memory>
+
+#include "miniapp/backend.hpp"
+#include "miniapp/mesh/mesh.hpp"
+
+namespace mdperf::md {
+
+std::unique_ptr<Backend> make_gpu_backend(const BackendChoice& choice,
+                                          const BackendContext& context);
+
+/// The whole grid on one device, for a mesh rank.
+std::unique_ptr<Mesh<float>> make_gpu_mesh(Accelerator& device, const Vec3& box, const Ewald& ewald);
+
+}  // namespace mdperf::md

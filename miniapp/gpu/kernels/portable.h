@@ -1,0 +1,100 @@
+// The spellings that let one kernel source compile as CUDA and as OpenCL C 1.2. Every program
+// starts with this file.
+
+#ifdef __CUDACC__
+
+#define KERNEL extern "C" __global__ void
+// A kernel for groups of `threads`, with few enough registers that `groups` fit on one unit.
+#define BOUNDED_KERNEL(threads, groups) extern "C" __global__ void __launch_bounds__(threads, groups)
+#define FUNCTION static __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define SHARED __shared__
+#define RESTRICT __restrict__
+#define UNROLL _Pragma("unroll")
+
+typedef unsigned int uint;
+
+#define global_index() ((int)(blockIdx.x * blockDim.x + threadIdx.x))
+#define global_count() ((int)(gridDim.x * blockDim.x))
+#define local_index() ((int)threadIdx.x)
+#define group_index() ((int)blockIdx.x)
+#define group_barrier() __syncthreads()
+
+#define vector3 make_float3
+#define vector4 make_float4
+#define as_int __float_as_int
+#define as_float __int_as_float
+#define popcount __popc
+
+FUNCTION float3 operator+(float3 a, float3 b) { return vector3(a.x + b.x, a.y + b.y, a.z + b.z); }
+FUNCTION float3 operator-(float3 a, float3 b) { return vector3(a.x - b.x, a.y - b.y, a.z - b.z); }
+FUNCTION float3 operator-(float3 a) { return vector3(-a.x, -a.y, -a.z); }
+FUNCTION float3 operator*(float s, float3 a) { return vector3(s * a.x, s * a.y, s * a.z); }
+FUNCTION float dot(float3 a, float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+FUNCTION float3 cross(float3 a, float3 b) {
+  return vector3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+FUNCTION float reciprocal(float x) {
+  float result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+FUNCTION float inverse_square_root(float x) { return rsqrtf(x); }
+
+FUNCTION void add_float(float* sum, float value) { atomicAdd(sum, value); }
+// Returns the earlier value.
+FUNCTION int add_int(int* sum, int value) { return atomicAdd(sum, value); }
+FUNCTION void raise_int(int* most, int value) { atomicMax(most, value); }
+
+#else
+
+#define KERNEL __kernel void
+#define BOUNDED_KERNEL(threads, groups) __kernel void
+#define FUNCTION static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local
+#define SHARED __local
+#define RESTRICT restrict
+#define UNROLL _Pragma("unroll")
+
+#define global_index() ((int)get_global_id(0))
+#define global_count() ((int)get_global_size(0))
+#define local_index() ((int)get_local_id(0))
+#define group_index() ((int)get_group_id(0))
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define vector3(x, y, z) ((float3)(x, y, z))
+#define vector4(x, y, z, w) ((float4)(x, y, z, w))
+
+FUNCTION float reciprocal(float x) { return 1.0f / x; }
+FUNCTION float inverse_square_root(float x) { return rsqrt(x); }
+
+FUNCTION void add_float(GLOBAL float* sum, float value) {
+  volatile GLOBAL int* const bits = (volatile GLOBAL int*)sum;
+  int expected;
+  int seen = *bits;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg(bits, expected, as_int(as_float(expected) + value));
+  } while (seen != expected);
+}
+FUNCTION int add_int(GLOBAL int* sum, int value) { return atomic_add(sum, value); }
+FUNCTION void raise_int(GLOBAL int* most, int value) { atomic_max(most, value); }
+
+#endif
+
+// What miniapp/potentials/ and miniapp/physics/ are written in.
+typedef float real;
+typedef float3 real3;
+#define number(value) ((float)(value))
+#define square_root sqrt
+#define exponential exp
+#define logarithm log
+#define sine sin
+#define cosine cos
+#define arc_tangent atan2
+
+FUNCTION float3 xyz(float4 v) { return vector3(v.x, v.y, v.z); }
+FUNCTION float4 with_w(float3 v, float w) { return vector4(v.x, v.y, v.z, w); }

@@ -1,0 +1,28 @@
+/// What the real-space kernels and the meshes share of the Ewald sum.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "miniapp/force_field.hpp"
+
+namespace mdperf::md {
+
+/// The splitting for which erfc(beta cutoff) is `tolerance`, and the smallest grid with only the
+/// factors 2, 3, 5 and 7 whose points are at most `spacing` apart.
+Ewald choose_ewald(const Vec3& box, double cutoff, double tolerance, double spacing, int order);
+
+/// One charge's energy with its own screening cloud, which the mesh includes and the sum must not.
+double self_energy(const Ewald& ewald, double charge);
+
+/// |sum over k of M(k + 1) exp(2 pi i m k / points)|^2 for each m, where M is the B-spline of
+/// `order`: what the influence function is divided by. None is zero.
+std::vector<double> spline_moduli(int points, int order);
+
+inline constexpr int screening_terms = 12;
+
+/// The force over r of two unit charges is 1 / r^3 - p(t), or -p(t) if they exclude each other,
+/// with t = 2 r^2 / cutoff^2 - 1. These are the coefficients of p, lowest first.
+std::array<double, screening_terms> screening_polynomial(double beta, double cutoff);
+
+}  // namespace mdperf::md
