@@ -18,3 +18,4 @@ mdperf_program(mdperf-md app/benchmark_run.cpp app/main.cpp app/metering.cpp app
                app/progress.cpp app/resources.cpp app/summary.cpp)
 target_link_libraries(mdperf-md PRIVATE mdperf::miniapp mdperf::meters CLI11::CLI11
                       $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::pmpi>)
+add_subdirectory(potentials)
