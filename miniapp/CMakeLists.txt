@@ -1,4 +1,4 @@
-mdperf_library(parallel host.cpp parallel_main.cpp
+mdperf_library(parallel host.cpp parallel_main.cpp teams.cpp
                $<IF:$<BOOL:${MDPERF_HAS_MPI}>,communicator_mpi.cpp,communicator_serial.cpp>)
 target_link_libraries(mdperf_parallel PUBLIC mdperf::instrumentation
                       PRIVATE mdperf::hwloc $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::mpi_recording>)
@@ -18,4 +18,5 @@ mdperf_program(mdperf-md app/benchmark_run.cpp app/main.cpp app/metering.cpp app
                app/progress.cpp app/resources.cpp app/summary.cpp)
 target_link_libraries(mdperf-md PRIVATE mdperf::miniapp mdperf::meters CLI11::CLI11
                       $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::pmpi>)
+add_subdirectory(mesh)
 add_subdirectory(potentials)

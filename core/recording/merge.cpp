@@ -1,6 +1,7 @@
 #include "core/recording/merge.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -116,15 +117,27 @@ Profile merge_regions(std::span<const RankRecord> ranks) {
   double longest = 0;
   for (const RankRecord& rank : ranks) longest = std::max(longest, rank.seconds);
   std::optional<Profile> merged;
+  std::optional<Profile> mesh_ranks;
   for (const RankRecord& rank : ranks) {
+    const bool is_mesh_rank =
+        std::ranges::count(rank.regions, Resource::pme, &RegionTiming::resource) > 0;
     Profile own{.layout = {.ranks = 1}, .regions = rank.regions, .warnings = rank.warnings};
     if (ranks.size() > 1) {
       own.regions.push_back({.name = "finished early",
                              .phase = Phase::wait,
+                             .resource = is_mesh_rank ? Resource::pme : Resource::pp,
                              .calls = 1,
                              .seconds = of_one_rank(longest - rank.seconds)});
     }
-    merged = merged ? merge_ranks(std::move(*merged), own) : std::move(own);
+    std::optional<Profile>& team = is_mesh_rank ? mesh_ranks : merged;
+    team = team ? merge_ranks(std::move(*team), own) : std::move(own);
+  }
+  if (mesh_ranks) {
+    // Each team's regions stay spreads over its own ranks.
+    std::vector<RegionTiming> regions = std::exchange(merged.value().regions, {});
+    std::ranges::move(std::exchange(mesh_ranks->regions, {}), std::back_inserter(regions));
+    merged = merge_ranks(std::move(*merged), *mesh_ranks);
+    merged->regions = std::move(regions);
   }
   merged.value().seconds = longest;
   return *merged;

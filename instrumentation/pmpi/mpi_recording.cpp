@@ -50,13 +50,16 @@ void start_mpi_recording() {
   pmpi::active_session = session.get();
 }
 
-std::optional<Profile> stop_mpi_recording() {
+std::optional<Profile> stop_mpi_recording(Resource job) {
   if (pmpi::active_session.exchange(nullptr) == nullptr) {
     throw std::logic_error("stop_mpi_recording without start_mpi_recording");
   }
   const Profile own = stop_recording();
   RankRecord record{.seconds = own.seconds, .regions = own.regions};
   session->log.write_to(record, session->regions);
+  for (RegionTiming& region : record.regions) {
+    if (region.resource == Resource::pp) region.resource = job;
+  }
   std::vector<RankRecord> records = gather_records(record);
   if (records.empty()) return std::nullopt;
   charge_calls_to_regions(records);

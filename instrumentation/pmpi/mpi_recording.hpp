@@ -10,7 +10,8 @@ namespace mdperf {
 
 void start_mpi_recording();
 
-/// The ranks' merged profile on rank 0, and nothing on the others.
-std::optional<Profile> stop_mpi_recording();
+/// The ranks' merged profile on rank 0, and nothing on the others. A rank that only computes a PME
+/// mesh gives `pme` as its `job`, and its regions are then kept apart from the particle ranks'.
+std::optional<Profile> stop_mpi_recording(Resource job = Resource::pp);
 
 }  // namespace mdperf

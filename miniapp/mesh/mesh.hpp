@@ -51,4 +51,9 @@ void answer_particle_ranks(const Teams& teams, Mesh<Real>& mesh,
 void signal_mesh_ranks(const Teams& teams, int signal);
 void dismiss_mesh_ranks(const Teams& teams);
 
+/// For a particle rank: runs `work`, and then dismisses the mesh ranks. If `work` throws an
+/// InputError, UsageError or RunError, which all particle ranks must do alike,
+/// `answer_particle_ranks` throws a RunError too. Stand-ins must be made and destroyed in `work`.
+void with_mesh_ranks(const Teams& teams, const std::function<void()>& work);
+
 }  // namespace mdperf::md
