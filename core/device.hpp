@@ -46,12 +46,21 @@ enum class Direction {
 };
 std::span<const std::string_view> names(Direction);
 
+/// Fills and copies within a device keep the device busy, and no link.
+constexpr Resource resource_of(Direction direction) {
+  const bool is_inside = direction == Direction::fill || direction == Direction::device_to_device;
+  return is_inside ? Resource::gpu : Resource::link;
+}
+
 struct DeviceCopies {
   Direction direction = Direction::other;
   std::int64_t count = 0;
   std::optional<double> bytes;
   std::optional<double> seconds;
 };
+
+/// The totals of one direction, which are added if they are new.
+DeviceCopies& copies_in(std::vector<DeviceCopies>& all, Direction direction);
 
 /// Of one device, by its own account, at the clocks that it was profiled at.
 struct DevicePeaks {
@@ -70,11 +79,16 @@ struct DeviceUse {
   double overlap_seconds = 0;  ///< Busy while the host was not waiting for it.
 };
 
+/// A pair of events also sees the gap before a kernel, which CUPTI does not.
+enum class DeviceTimer { cupti, events };
+std::span<const std::string_view> names(DeviceTimer);
+
 struct Device {
   DevicePeaks peaks;
   std::optional<DeviceUse> use;
   std::vector<DeviceKernel> kernels;  ///< Longest first.
   std::vector<DeviceCopies> copies;
+  std::optional<DeviceTimer> timer;  ///< If mdperf timed the device itself.
 };
 
 }  // namespace mdperf

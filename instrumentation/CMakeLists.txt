@@ -25,5 +25,6 @@ if(MDPERF_HAS_MPI)
                         mdperf::mpi_recording ${CMAKE_DL_LIBS})
 endif()
 
+add_subdirectory(device)
 add_subdirectory(meters)
 add_subdirectory(preload)

@@ -4,8 +4,9 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
-#include "core/recording/rank_record.hpp"
+#include "core/recording/merge.hpp"
 #include "instrumentation/recording.hpp"
 #include "instrumentation/region_tree.hpp"
 
@@ -58,6 +59,7 @@ using detail::Node;
 
 struct Recorder : detail::RegionTree {
   std::optional<std::int64_t> started;
+  RankRecord record;
 };
 thread_local Recorder recorder;
 
@@ -119,13 +121,23 @@ void detail::stop_clock() {
   recording_range().pop();
 }
 
-Profile stop_recording() {
-  detail::stop_clock();
+RankRecord& detail::own_record() { return recorder.record; }
+
+RankRecord detail::stop_record() {
+  stop_clock();
   recorder.started.reset();
-  return {.layout = {.ranks = 1},
-          .seconds = to_seconds(recorder.root.inclusive_ns),
-          .regions = recorder.timings(),
-          .build = {.nvtx = has_nvtx}};
+  recorder.record.seconds = to_seconds(recorder.root.inclusive_ns);
+  recorder.record.regions = recorder.timings();
+  return std::exchange(recorder.record, {});
+}
+
+Build detail::instrumented_build() { return {.nvtx = has_nvtx}; }
+
+Profile stop_recording() {
+  const RankRecord record = detail::stop_record();
+  Profile profile = merge_regions({&record, 1});
+  profile.build = detail::instrumented_build();
+  return profile;
 }
 
 }  // namespace mdperf

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/profile.hpp"
+#include "core/recording/rank_record.hpp"
 
 namespace mdperf {
 
@@ -11,6 +12,11 @@ void start_recording();
 namespace detail {
 /// Ends the recorded time, so that what comes before `stop_recording` is not part of it.
 void stop_clock();
+/// Where this thread leaves the `devices` and `warnings` of its recording, before that stops.
+RankRecord& own_record();
+/// Stops the recording, for a caller that merges it with others.
+RankRecord stop_record();
+Build instrumented_build();
 }  // namespace detail
 
 /// A one-rank profile of the time since `start_recording`. The caller fills in what only it knows,

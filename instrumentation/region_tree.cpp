@@ -20,17 +20,12 @@ std::optional<std::string> path_of(const Node* node) {
 RegionTiming timing_of(const Node& node) {
   std::int64_t self_ns = node.inclusive_ns;
   for (const Node& child : node.children) self_ns -= child.inclusive_ns;
-  RegionTiming timing{.name = node.label->name,
-                      .parent = path_of(node.parent),
-                      .phase = node.label->phase,
-                      .calls = node.calls,
-                      .seconds = of_one_rank(to_seconds(std::max<std::int64_t>(0, self_ns)))};
-  const Work& work = node.work;
-  if (work.flops > 0 || work.bytes > 0 || work.streamed_bytes > 0) {
-    timing.work = CountedWork{work.flops, if_counted(work.useful_flops), if_counted(work.bytes),
-                              if_counted(work.streamed_bytes)};
-  }
-  return timing;
+  return {.name = node.label->name,
+          .parent = path_of(node.parent),
+          .phase = node.label->phase,
+          .calls = node.calls,
+          .seconds = of_one_rank(to_seconds(std::max<std::int64_t>(0, self_ns))),
+          .work = counted(node.work)};
 }
 
 void append_children(const Node& node, std::vector<const Node*>& nodes) {
@@ -41,6 +36,12 @@ void append_children(const Node& node, std::vector<const Node*>& nodes) {
 }
 
 }  // namespace
+
+std::optional<CountedWork> counted(const Work& work) {
+  if (work.flops <= 0 && work.bytes <= 0 && work.streamed_bytes <= 0) return std::nullopt;
+  return CountedWork{work.flops, if_counted(work.useful_flops), if_counted(work.bytes),
+                     if_counted(work.streamed_bytes)};
+}
 
 Node* Node::find_child(const RegionName* wanted) {
   const auto found = std::ranges::find(children, wanted, &Node::label);

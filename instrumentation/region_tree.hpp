@@ -17,6 +17,9 @@ inline std::int64_t now_ns() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+/// Empty if nothing was counted.
+std::optional<CountedWork> counted(const Work& work);
+
 struct RegionName {
   std::string name;
   Phase phase = Phase::other;

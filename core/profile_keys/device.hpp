@@ -51,6 +51,7 @@ void describe(auto& key, Device& device) {
   key("use", device.use);
   key("kernels", device.kernels);
   key("copies", device.copies);
+  key("timer", device.timer);
 }
 
 }  // namespace mdperf::profile_keys

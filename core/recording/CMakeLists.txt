@@ -1,1 +1,1 @@
-target_sources(mdperf_core PRIVATE merge.cpp rank_record.cpp waits.cpp)
+target_sources(mdperf_core PRIVATE devices.cpp merge.cpp rank_record.cpp waits.cpp)

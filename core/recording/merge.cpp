@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/recording/devices.hpp"
 #include "core/recording/waits.hpp"
 
 namespace mdperf {
@@ -140,6 +141,7 @@ Profile merge_regions(std::span<const RankRecord> ranks) {
     merged->regions = std::move(regions);
   }
   merged.value().seconds = longest;
+  add_devices(*merged, ranks);
   return *merged;
 }
 

@@ -16,8 +16,8 @@ Profile merge_ranks(Profile first, const Profile& second);
 /// Fills in the `mpi` of every rank's regions, waiting included.
 void charge_calls_to_regions(std::span<RankRecord> ranks);
 
-/// The regions, time and warnings of a run. It lasts as long as its slowest rank, and the others
-/// idle until then.
+/// The regions, devices, time and warnings of a run. It lasts as long as its slowest rank, and the
+/// others idle until then.
 Profile merge_regions(std::span<const RankRecord> ranks);
 
 }  // namespace mdperf

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "core/profile_keys/device.hpp"
 #include "core/profile_keys/run.hpp"
 
 namespace mdperf {
@@ -20,11 +21,16 @@ void describe(auto& field, Timeline& timeline) {
   field.all(timeline.names, timeline.spans, timeline.cut_at);
 }
 
+void describe(auto& field, DeviceRecord& d) {
+  field.all(d.id, d.name, d.timer, d.regions, d.kernels, d.copies, d.busy_seconds,
+            d.overlap_seconds, d.busy_periods, d.periods_cut_at, d.dropped, d.late_seconds);
+}
+
 void describe(auto& field, RankRecord& r) {
   field.all(r.program, r.job, r.clock, r.rank, r.ranks, r.unrecorded_mpi, r.finalized, r.start,
             r.start_epoch, r.seconds, r.regions, r.tallies, r.ends, r.sent, r.files,
             r.io_outside_regions, r.timeline, r.host, r.threads, r.run_queue_seconds, r.counters,
-            r.energy, r.meter_refusal, r.warnings);
+            r.energy, r.meter_refusal, r.warnings, r.devices);
 }
 
 /// Walks a value in one order for writing and for reading; `Bytes` moves the plain parts.

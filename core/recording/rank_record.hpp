@@ -68,6 +68,30 @@ struct Timeline {
   std::optional<std::int64_t> cut_at;
 };
 
+/// On the node's monotonic clock.
+struct Period {
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+};
+
+/// What one process made one device do.
+struct DeviceRecord {
+  std::string id;  ///< The same for all ranks that share the device, and for no others.
+  std::string name;
+  DeviceTimer timer = DeviceTimer::events;
+  std::vector<RegionTiming> regions;
+  std::vector<DeviceKernel> kernels;
+  std::vector<DeviceCopies> copies;
+  double busy_seconds = 0;
+  double overlap_seconds = 0;
+  /// The last few thousand, in order. They show how far ranks that share the device used it at
+  /// once.
+  std::vector<Period> busy_periods;
+  std::optional<std::int64_t> periods_cut_at;  ///< Those before this were not kept.
+  std::int64_t dropped = 0;                    ///< Activities that the timer lost.
+  double late_seconds = 0;  ///< Of activities that came too late to be compared with the others.
+};
+
 struct RankRecord {
   std::string program;
   std::string job;
@@ -93,6 +117,7 @@ struct RankRecord {
   std::optional<Energy> energy;
   std::optional<std::string> meter_refusal;
   std::vector<std::string> warnings;
+  std::vector<DeviceRecord> devices;
 };
 
 /// Bytes that only the same build reads back.

@@ -12,17 +12,6 @@ namespace mdperf::importers::nsight {
 
 std::string bounded_name(std::string_view name) { return printable(name.substr(0, 2000)); }
 
-DeviceCopies& copies_in(std::vector<DeviceCopies>& all, Direction direction) {
-  const auto place = std::ranges::lower_bound(all, direction, {}, &DeviceCopies::direction);
-  return place != all.end() && place->direction == direction ? *place
-                                                             : *all.insert(place, {direction});
-}
-
-Resource resource_of(Direction direction) {
-  const bool is_inside = direction == Direction::fill || direction == Direction::device_to_device;
-  return is_inside ? Resource::gpu : Resource::link;
-}
-
 DeviceKernel& KernelTable::operator[](std::string_view name) {
   const auto [entry, is_new] = kernels_.try_emplace(bounded_name(name));
   if (kernels_.size() > 10'000) {

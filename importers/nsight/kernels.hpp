@@ -14,12 +14,6 @@ namespace mdperf::importers::nsight {
 /// Safe to print, and of bounded length.
 std::string bounded_name(std::string_view name);
 
-/// The totals of one direction, which are added if they are new.
-DeviceCopies& copies_in(std::vector<DeviceCopies>& all, Direction direction);
-
-/// Fills and copies within a device keep the device busy, and no link.
-Resource resource_of(Direction direction);
-
 class KernelTable {
  public:
   /// Adds the kernel, with its phase, if it is new. Throws InputError past 10,000 names.

@@ -16,9 +16,21 @@
 
 namespace mdperf {
 
+namespace detail {
+struct Launcher;
+}
+
+/// Making a label takes a lock, so make each once and keep it until the recording has stopped.
 class DeviceLabel {
  public:
   DeviceLabel(std::string_view name, Phase phase);
+
+  [[nodiscard]] const detail::Launcher& launcher() const { return *launcher_; }
+
+ private:
+  friend class DeviceRegion;
+  RegionLabel host_;
+  const detail::Launcher* launcher_;
 };
 
 class DeviceRegion {
@@ -28,7 +40,13 @@ class DeviceRegion {
   DeviceRegion& operator=(const DeviceRegion&) = delete;
   ~DeviceRegion();
 
+  /// Counts at once, also while a graph is being captured.
   void count(const Work& work);
+
+ private:
+  Region host_;
+  const DeviceLabel& label_;
+  const DeviceLabel* outer_;
 };
 
 /// For work that runs again with no region open, as when a graph is replayed.
@@ -41,6 +59,9 @@ class DeviceWait {
   DeviceWait(const DeviceWait&) = delete;
   DeviceWait& operator=(const DeviceWait&) = delete;
   ~DeviceWait();
+
+ private:
+  Region host_;
 };
 
 }  // namespace mdperf

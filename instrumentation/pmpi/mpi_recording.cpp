@@ -54,8 +54,7 @@ std::optional<Profile> stop_mpi_recording(Resource job) {
   if (pmpi::active_session.exchange(nullptr) == nullptr) {
     throw std::logic_error("stop_mpi_recording without start_mpi_recording");
   }
-  const Profile own = stop_recording();
-  RankRecord record{.seconds = own.seconds, .regions = own.regions};
+  RankRecord record = detail::stop_record();
   session->log.write_to(record, session->regions);
   for (RegionTiming& region : record.regions) {
     if (region.resource == Resource::pp) region.resource = job;
@@ -64,7 +63,7 @@ std::optional<Profile> stop_mpi_recording(Resource job) {
   if (records.empty()) return std::nullopt;
   charge_calls_to_regions(records);
   Profile profile = merge_regions(records);
-  profile.build = own.build;
+  profile.build = detail::instrumented_build();
   return profile;
 }
 
