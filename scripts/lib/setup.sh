@@ -4,12 +4,14 @@
 debian_packages=(
   g++ make cmake libopenmpi-dev openmpi-bin libhwloc-dev libhwy-dev libfmt-dev
   libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libbenchmark-dev libgtest-dev libgmock-dev
-  libeigen3-dev libsqlite3-dev zlib1g-dev librapidcheck-dev
+  libeigen3-dev libsqlite3-dev zlib1g-dev librapidcheck-dev libfftw3-dev
 )
+# The OpenCL back end, and PoCL to run it on a CPU. A build goes without them, but CI does not.
+debian_opencl_packages=(ocl-icd-opencl-dev opencl-c-headers libvkfft-dev pocl-opencl-icd)
 # Open MPI 4 does not start without an ssh on the PATH, even on one node.
 conda_packages=(
   c-compiler cxx-compiler binutils make cmake openmpi openssh libhwloc libhwy fmt cli11
-  nlohmann_json tomlplusplus benchmark gtest gmock eigen libsqlite zlib rapidcheck
+  nlohmann_json tomlplusplus benchmark gtest gmock eigen libsqlite zlib rapidcheck fftw
 )
 conda_prefix=$PWD/.deps
 

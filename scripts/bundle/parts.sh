@@ -1,0 +1,144 @@
+# shellcheck shell=bash disable=SC2154,SC2034
+# The parts of `run`, which sets `backend` and `quick`, and has `check` and `skip`. None of them changes
+# a setting of the GPU.
+
+all_parts=(tests probe sweep modes ncu counters record nsys sanitizer)
+declare -A shares=(
+  [tests]=90 [probe]=40 [sweep]=70 [modes]=70 [ncu]=50 [counters]=15 [record]=15 [nsys]=25 [sanitizer]=75
+)
+workloads=(lj water eam membrane slab)
+# Atom-steps a second, as hoped of a current GPU. They only set the length of a run.
+declare -A rates=([lj]=1500000000 [water]=350000000 [eam]=500000000 [membrane]=300000000 [slab]=300000000)
+
+describe_host() {
+  cat "$MDPERF_BUNDLE/MANIFEST"
+  date -u +%FT%TZ
+  uname -srm
+  lscpu
+  timeout 5 nvidia-smi --query-gpu=name,driver_version,memory.total,power.limit,clocks.max.sm,clocks.max.mem \
+    --format=csv
+}
+
+# has TOOL skips the part unless NVIDIA's tool is here and has CUDA to look at.
+has() {
+  [[ $backend == cuda ]] || { skip "" "$1 needs the cuda back end" && return 1; }
+  command -v "$1" >/dev/null || { skip "" "$1 is not on the PATH" && return 1; }
+}
+
+# has_ranks NAME skips the check unless several ranks start.
+has_ranks() {
+  [[ -n $MDPERF_MPIEXEC ]] || { skip "$1" "the bundle has no MPI" && return 1; }
+  [[ -n ${mpirun_status:-} ]] || timeout -k 1 10 mpirun -n 2 true </dev/null >mpirun.log 2>&1
+  : "${mpirun_status:=$?}"
+  ((mpirun_status == 0)) || { skip "$1" "mpirun does not start here" && return 1; }
+}
+
+# md WORKLOAD ATOMS [STEPS] sets `md` to the command, by default for about a second of steps.
+md() {
+  local atoms=$2 steps=${3:-$((rates[$1] / $2 / 100 * 100))}
+  [[ -n ${3:-} ]] || steps=$((steps < 100 ? 100 : steps > 20000 ? 20000 : steps))
+  md=(mdperf-md "$1" --backend "$backend")
+  ((!quick)) || atoms=$((atoms < 8000 ? atoms : 8000)) steps=$((steps < 20 ? steps : 20)) md+=(--warmup 0)
+  md+=(--atoms "$atoms" --steps "$steps")
+}
+
+judge_rate() { echo "passed $(grep -m1 -oE '[0-9.,]+ ?[a-zA-Z]* atom-steps/s' "$1")"; }
+
+# GoogleTest succeeds when its filter matches nothing, and when every test skips.
+judge_tests() {
+  local passed skipped
+  passed=$(sed -n 's/^\[  PASSED  \] \([0-9]*\) test.*/\1/p' "$1" | sort -n | head -1)
+  skipped=$(sed -n 's/^\[  SKIPPED \] \([0-9]*\) test.*/\1/p' "$1" | sort -n | tail -1)
+  ((${passed:-0} > 0)) && printf passed || printf skipped
+  echo " ${passed:-0} tests passed and ${skipped:-0} skipped"
+}
+
+part_tests() {
+  local judge=judge_tests program ranks filter="--gtest_filter=*$backend*"
+  for program in "$MDPERF_BUNDLE"/bin/*_tests; do
+    [[ ! -x $program ]] || check "${program##*/}" "$program" "$filter"
+  done
+  command -v gpu_tests >/dev/null || { skip gpu_tests "the build had none" && return; }
+  for ranks in 2 4; do
+    has_ranks "gpu_tests-$ranks-ranks" && check "gpu_tests-$ranks-ranks" mpirun -n "$ranks" gpu_tests "$filter"
+  done
+}
+
+part_probe() {
+  local options=()
+  ((!quick)) || options=(--quick)
+  check probe mdperf-probe "${options[@]}" -o machine.toml
+}
+
+# The sizes that matter most come first, in case the time runs out.
+part_sweep() {
+  local judge=judge_rate atoms workload
+  for atoms in 1000000 32000 256000 8000 4000000 8000000; do
+    for workload in lj water; do
+      md "$workload" "$atoms"
+      check "$workload-$atoms" "${md[@]}" -o "$workload-$atoms.json"
+    done
+    ((!quick)) || break
+  done
+}
+
+part_modes() {
+  local judge=judge_rate workload offload
+  for workload in eam membrane slab; do
+    md "$workload" 1000000
+    check "$workload" "${md[@]}" -o "$workload.json"
+  done
+  for offload in nonbonded bonded pme; do
+    md membrane 1000000 100
+    check "membrane-$offload" "${md[@]}" --offload "$offload" -o "membrane-$offload.json"
+  done
+  md lj 1000000 400
+  check lj-nonbonded "${md[@]}" --offload nonbonded -o lj-nonbonded.json
+  check lj-shared "${md[@]}" --offload nonbonded --gpu-share auto -o lj-shared.json
+  md water 1000000 100
+  has_ranks water-2-ranks && check water-2-ranks mpirun -n 2 "${md[@]}" -o water-2-ranks.json
+}
+
+part_ncu() {
+  has ncu || return
+  local workload
+  for workload in lj water; do
+    md "$workload" 1000000 3
+    check "$workload" ncu --set roofline --clock-control none --profile-from-start off --csv --page raw \
+      --log-file "$workload.csv" "${md[@]}" -o "$workload-own.json"
+  done
+}
+
+part_counters() {
+  local workload
+  for workload in lj water; do
+    md "$workload" 1000000 100
+    check "$workload" "${md[@]}" --counters -o "$workload.json"
+  done
+}
+
+part_record() {
+  md water 256000 200
+  check water mdperf record -o water.json -- "${md[@]}"
+}
+
+part_nsys() {
+  has nsys || return
+  md water 256000 200
+  LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$MDPERF_BUNDLE/lib/nsys \
+    check water nsys profile --trace cuda,nvtx --cuda-graph-trace node --sample none -o water "${md[@]}"
+}
+
+# Nothing is timed here, so the four tools share the GPU.
+part_sanitizer() {
+  has compute-sanitizer || return
+  local tool workload
+  for tool in memcheck racecheck initcheck synccheck; do
+    for workload in "${workloads[@]}"; do
+      md "$workload" 8000 25
+      check "$tool-$workload" compute-sanitizer --tool "$tool" --error-exitcode 99 --print-limit 20 \
+        "${md[@]}" --threads 2
+    done &
+  done
+  wait
+}
