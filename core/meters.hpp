@@ -27,4 +27,23 @@ struct Energy {
   std::string source;  ///< "RAPL and NVML", "nvidia-smi".
 };
 
+/// Joins what different meters read over the same time.
+inline void add_energy(std::optional<Energy>& sum, const std::optional<Energy>& more) {
+  if (!sum || !more) {
+    if (more) sum = more;
+    return;
+  }
+  sum->joules += more->joules;
+  for (const auto part : {&Energy::cpu_joules, &Energy::memory_joules, &Energy::gpu_joules}) {
+    if (const auto joules = (*more).*part) (*sum).*part = ((*sum).*part).value_or(0) + *joules;
+  }
+  sum->source += " and " + more->source;
+}
+
+/// The energy of one GPU, whoever used it.
+struct GpuEnergy {
+  std::string pci_bus_id;  ///< As in 0000:3b:00.0.
+  double joules = 0;
+};
+
 }  // namespace mdperf

@@ -4,8 +4,8 @@
 ///     if (!device.is_tracing()) accelerator.time_with_events(device);  // Keeps graphs off.
 ///     ... warm up, and wait for every stream ...
 ///     if (!device.is_tracing()) accelerator.stop_timing(), accelerator.time_with_events(device);
+///     device.start();  // Takes milliseconds, so it comes before the clock starts.
 ///     start_recording();
-///     device.start();
 ///     ... the timed steps, and wait for every stream ...
 ///     detail::stop_clock();
 ///     if (!device.is_tracing()) accelerator.stop_timing();
@@ -45,7 +45,8 @@ class DeviceRecording final : public ActivitySink {
   [[nodiscard]] bool is_tracing() const;
 
   /// The device must be idle at both. `stop` comes before `stop_recording`, whose profile then has
-  /// the `gpu` and `link` regions, `device`, `layout.gpus` and `host.gpu`.
+  /// the `gpu` and `link` regions, `device`, `layout.gpus` and `host.gpu`, and in `energy` that of
+  /// the GPUs alone: join the CPUs' to it with `add_energy`.
   void start();
   void stop();
 
