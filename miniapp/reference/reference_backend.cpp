@@ -1,135 +1,168 @@
 #include "miniapp/reference/reference_backend.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
-#include <map>
 
-namespace mdperf::md {
+#include "instrumentation/region.hpp"
+#include "miniapp/mesh/mesh.hpp"
+#include "miniapp/reference/bonded_forces.hpp"
+#include "miniapp/reference/constraints.hpp"
+#include "miniapp/reference/eam_forces.hpp"
+#include "miniapp/reference/pair_forces.hpp"
+
+namespace mdperf::md::reference {
 namespace {
 
 constexpr double flops_per_distance = 11;
-constexpr double flops_per_force = 17;
-
-/// Atom `i` and the image of atom `j` that is `image` box lengths away.
-struct Pair {
-  int i;
-  int j;
-  std::array<signed char, 3> image;
-};
-
-double potential(double r2) {
-  const double inverse_r6 = 1 / (r2 * r2 * r2);
-  return 4 * (inverse_r6 * inverse_r6 - inverse_r6);
-}
-
-/// -dU/dr divided by r.
-double force_over_r(double r2) {
-  const double inverse_r6 = 1 / (r2 * r2 * r2);
-  return (48 * inverse_r6 - 24) * inverse_r6 / r2;
-}
-
-/// Every vector of -1, 0 and 1.
-std::vector<Grid> unit_steps() {
-  std::vector<Grid> steps;
-  steps.reserve(27);
-  for (int n = 0; n < 27; ++n) steps.push_back({n / 9 - 1, n / 3 % 3 - 1, n % 3 - 1});
-  return steps;
-}
 
 class ReferenceBackend final : public Backend {
  public:
-  ReferenceBackend(const Domain& domain, const Settings& settings)
-      : domain_(domain), settings_(settings) {}
+  explicit ReferenceBackend(const BackendContext& context)
+      : settings_(context.settings), field_(context.field), particles_{context.domain} {
+    if (const Ewald* ewald = field_.ewald()) {
+      mesh_ = make_mesh<double>(context.teams, context.domain.box, *ewald, 1);
+    }
+  }
 
-  Work set_atoms(std::span<const Atom> home, std::span<const Ghost> ghosts) override {
-    home_.assign(home.begin(), home.end());
-    positions_.clear();
-    std::vector<std::int64_t> zones(home.size());
-    for (const Atom& atom : home) positions_.push_back(atom.position);
-    for (const Ghost& ghost : ghosts) {
-      positions_.push_back(ghost.position);
+  void advance(const StepPlan& plan) override {
+    static const RegionLabel integrate("integrate", Phase::integrate);
+    static const RegionLabel constrain("constraints", Phase::constraints);
+    Region region(integrate);
+    for (int i = 0; i < particles_.home_count(); ++i) {
+      Vec3& velocity = particles_.velocities[i];
+      velocity = plan.velocity_scale * velocity + (plan.kick / mass(i)) * particles_.forces[i];
+    }
+    if (field_.water) {
+      const Region inner(constrain);
+      shake(particles_, *field_.water, settings_.timestep);
+    }
+    for (int i = 0; i < particles_.home_count(); ++i) {
+      Vec3& position = particles_.positions[i];
+      position = position + settings_.timestep * particles_.velocities[i];
+    }
+    const double count = particles_.home_count();
+    region.count({12 * count, 12 * count, 5 * sizeof(Vec3) * count, 5 * sizeof(Vec3) * count});
+  }
+
+  void get_atoms(std::span<Atom> home) override {
+    static const RegionLabel label("collect atoms", Phase::search);
+    Region region(label);
+    for (int i = 0; i < particles_.home_count(); ++i) {
+      home[i] = {particles_.positions[i], particles_.velocities[i], particles_.ids[i]};
+    }
+    const double bytes = 2.0 * sizeof(Atom) * particles_.home_count();
+    region.count({.bytes = bytes, .streamed_bytes = bytes});
+  }
+
+  void set_atoms(const LocalAtoms& atoms) override {
+    static const RegionLabel label("pair search", Phase::search);
+    Region region(label);
+    particles_ = {particles_.domain};
+    std::vector<std::int64_t> zones(atoms.home.size());
+    for (const Atom& atom : atoms.home) {
+      particles_.ids.push_back(atom.id);
+      particles_.velocities.push_back(atom.velocity);
+      particles_.positions.push_back(atom.position);
+      particles_.sites.push_back(field_.site(atom.id));
+    }
+    for (const Ghost& ghost : atoms.ghosts) {
+      particles_.positions.push_back(ghost.position);
+      particles_.sites.push_back(field_.site(ghost.id));
       zones.push_back(ghost.zone);
     }
-    forces_.assign(positions_.size(), Vec3{});
-    return find_pairs(zones);
+    particles_.forces.resize(zones.size());
+    terms_ = atoms.terms;
+    list_ = {};
+    list_ = find_pairs(particles_, zones, settings_.list_cutoff());
+    region.count({.flops = flops_per_distance * list_.tested,
+                  .bytes = (sizeof(int) + sizeof(Vec3)) * list_.tested,
+                  .streamed_bytes = resident_bytes()});
   }
 
-  Work get_atoms(std::span<Atom> home) const override {
-    for (std::size_t i = 0; i < home_.size(); ++i) {
-      home[i] = {positions_[i], home_[i].velocity, home_[i].id};
+  void compute_forces(const StepPlan& plan, const std::function<void(Field)>& exchange) override {
+    std::ranges::fill(particles_.forces, Vec3{});
+    sums_ = {};
+    if (mesh_) start_mesh(plan.sums);
+    if (const EmbeddedAtoms* metal = field_.embedded()) {
+      const double cutoff = settings_.cutoff;
+      pair_pass([&] { return sum_densities(particles_, list_, cutoff, *metal, embedding_); });
+      exchange(Field::density);
+      sums_.energy += embed(particles_, *metal, embedding_);
+      exchange(Field::embedding_slope);
+      pair_pass([&] { return add_eam_forces(particles_, list_, cutoff, *metal, embedding_); });
+    } else if (const auto* potential = std::get_if<PairPotential>(&field_.interaction)) {
+      pair_pass([&] { return add_pair_forces(particles_, list_, settings_, *potential); });
+    } else {
+      pair_pass([&] { return add_ewald_forces(particles_, list_, settings_, field_); });
     }
-    const double bytes = 2.0 * sizeof(Atom) * static_cast<double>(home_.size());
-    return {.bytes = bytes, .streamed_bytes = bytes};
+    if (field_.term_parameters.empty()) return;
+    static const RegionLabel label("bonded forces", Phase::bonded);
+    const Region region(label);
+    sums_ += add_bonded_forces(particles_, terms_, field_.term_parameters);
   }
 
-  [[nodiscard]] std::vector<Vec3> forces() const override {
-    return {forces_.begin(), forces_.begin() + std::ssize(home_)};
-  }
-
-  Work compute_forces(PairSums* sums) override {
-    const double cutoff2 = settings_.cutoff * settings_.cutoff;
-    const double shift = settings_.shifted ? potential(cutoff2) : 0;
-    std::ranges::fill(forces_, Vec3{});
-    if (sums != nullptr) *sums = {};
-    double in_range = 0;
-    for (const Pair& pair : pairs_) {
-      const Vec3 r = separation(pair);
-      const double r2 = dot(r, r);
-      if (r2 >= cutoff2) continue;
-      const Vec3 force = force_over_r(r2) * r;
-      forces_[pair.i] = forces_[pair.i] + force;
-      forces_[pair.j] = forces_[pair.j] - force;
-      ++in_range;
-      if (sums == nullptr) continue;
-      sums->energy += potential(r2) - shift;
-      sums->virial += dot(r, force);
+  void finish_forces(const StepPlan& /*plan*/) override {
+    if (!mesh_) return;
+    std::vector<Quad<double>> forces(charges_.size());
+    sums_ += mesh_->finish(forces);
+    for (std::size_t i = 0; i < forces.size(); ++i) {
+      for (int d = 0; d < 3; ++d) particles_.forces[i][d] += forces[i][d];
     }
-    const auto listed = static_cast<double>(pairs_.size());
-    return {.flops = flops_per_distance * listed + flops_per_force * in_range,
-            .useful_flops = (flops_per_distance + flops_per_force) * in_range,
-            .bytes = (sizeof(Pair) + 2 * sizeof(Vec3)) * listed + 4 * sizeof(Vec3) * in_range,
-            .streamed_bytes = sizeof(Pair) * listed +
-                              3.0 * sizeof(Vec3) * static_cast<double>(positions_.size())};
   }
 
-  Work advance(double kick) override {
-    for (std::size_t i = 0; i < home_.size(); ++i) {
-      home_[i].velocity = home_[i].velocity + kick * forces_[i];
-      positions_[i] = positions_[i] + settings_.timestep * home_[i].velocity;
+  [[nodiscard]] ForceSums force_sums() override { return sums_; }
+
+  [[nodiscard]] MotionSums motion_sums(double kick) override {
+    static const RegionLabel label("kinetic energy", Phase::integrate);
+    const Region region(label);
+    std::vector<Vec3> velocities = particles_.velocities;
+    for (int i = 0; i < particles_.home_count(); ++i) {
+      velocities[i] = velocities[i] + (kick / mass(i)) * particles_.forces[i];
     }
-    const auto count = static_cast<double>(home_.size());
-    return {12 * count, 12 * count, 5 * sizeof(Vec3) * count, 5 * sizeof(Vec3) * count};
-  }
-
-  [[nodiscard]] double kinetic_energy(double kick) const override {
-    double energy = 0;
-    for (std::size_t i = 0; i < home_.size(); ++i) {
-      const Vec3 velocity = home_[i].velocity + kick * forces_[i];
-      energy += dot(velocity, velocity) / 2;
+    MotionSums sums;
+    if (field_.water) {
+      rattle(particles_, *field_.water, velocities);
+      sums.constraint_virial = constraint_virial(particles_, *field_.water, velocities);
     }
-    return energy;
+    for (int i = 0; i < particles_.home_count(); ++i) {
+      sums.kinetic += mass(i) * dot(velocities[i], velocities[i]) / 2;
+    }
+    return sums;
   }
 
-  [[nodiscard]] std::size_t vector_bytes() const override { return sizeof(Vec3); }
+  [[nodiscard]] std::vector<Vec3> forces() override {
+    return {particles_.forces.begin(), particles_.forces.begin() + particles_.home_count()};
+  }
 
-  void pack_positions(std::span<const int> atoms, const Vec3& shift,
-                      std::byte* out) const override {
-    for (const int i : atoms) put(positions_[i] + shift, out);
+  std::span<const std::byte> pack(Field field, const Parcel& parcel, const Vec3& shift) override {
+    outgoing_.clear();
+    for (const int i : parcel.atoms) {
+      const std::span<double> values = values_of(field, i);
+      for (std::size_t d = 0; d < values.size(); ++d) {
+        outgoing_.push_back(values[d] + (field == Field::position ? shift[d] : 0));
+      }
+    }
+    return std::as_bytes(std::span(outgoing_));
   }
-  void unpack_positions(std::span<const int> atoms, const std::byte* in) override {
-    for (const int i : atoms) positions_[i] = take(in);
+
+  std::span<std::byte> landing(Field field, const Parcel& parcel) override {
+    const bool is_vector = field == Field::position || field == Field::force;
+    incoming_.resize((is_vector ? 3 : 1) * parcel.atoms.size());
+    return std::as_writable_bytes(std::span(incoming_));
   }
-  void pack_forces(std::span<const int> atoms, std::byte* out) const override {
-    for (const int i : atoms) put(forces_[i], out);
-  }
-  void add_forces(std::span<const int> atoms, const std::byte* in) override {
-    for (const int i : atoms) forces_[i] = forces_[i] + take(in);
+
+  void unpack(Field field, const Parcel& parcel) override {
+    const bool is_added = field == Field::force || field == Field::density;
+    auto next = incoming_.begin();
+    for (const int i : parcel.atoms) {
+      for (double& value : values_of(field, i)) value = (is_added ? value : 0) + *next++;
+    }
   }
 
   [[nodiscard]] double resident_bytes() const override {
-    return static_cast<double>(home_.size() * sizeof(Atom) + 2 * positions_.size() * sizeof(Vec3) +
-                               pairs_.size() * sizeof(Pair));
+    return static_cast<double>(particles_.ids.size() * sizeof(Atom) +
+                               2 * particles_.positions.size() * sizeof(Vec3) +
+                               list_.pairs.size() * sizeof(Pair)) +
+           (mesh_ ? mesh_->resident_bytes() : 0);
   }
 
   [[nodiscard]] Build build() const override {
@@ -142,85 +175,55 @@ class ReferenceBackend final : public Backend {
   }
 
  private:
-  static void put(const Vec3& vector, std::byte*& out) {
-    std::memcpy(out, &vector, sizeof vector);
-    out += sizeof vector;
+  [[nodiscard]] const AtomKind& kind(int i) const { return field_.kinds[particles_.sites[i].kind]; }
+  [[nodiscard]] double mass(int i) const { return kind(i).mass; }
+
+  std::span<double> values_of(Field field, int i) {
+    if (field == Field::position) return particles_.positions[i];
+    if (field == Field::force) return particles_.forces[i];
+    return {field == Field::density ? &embedding_.densities[i] : &embedding_.slopes[i], 1};
   }
 
-  static Vec3 take(const std::byte*& in) {
-    Vec3 vector;
-    std::memcpy(&vector, in, sizeof vector);
-    in += sizeof vector;
-    return vector;
-  }
-
-  [[nodiscard]] Vec3 separation(const Pair& pair) const {
-    const Vec3& box = domain_.box;
-    const Vec3 shift{pair.image[0] * box[0], pair.image[1] * box[1], pair.image[2] * box[2]};
-    return positions_[pair.i] - positions_[pair.j] - shift;
-  }
-
-  /// A cell list: cells are at least as wide as the list cut-off, so an atom's partners lie in the
-  /// 27 cells around it. Cells wrap around in the dimensions that are not split.
-  Work find_pairs(const std::vector<std::int64_t>& zones) {
-    const double reach = settings_.list_cutoff();
-    const Vec3 size = domain_.size();
-    Grid counts{};
-    for (int d = 0; d < 3; ++d) counts[d] = static_cast<int>(std::max(1.0, size[d] / reach));
-    std::map<Grid, std::vector<int>> cells;
-    for (int i = 0; i < std::ssize(positions_); ++i) {
-      Grid cell{};
-      for (int d = 0; d < 3; ++d) {
-        const int last = domain_.is_split(d) ? counts[d] : counts[d] - 1;
-        cell[d] =
-            std::clamp(static_cast<int>((positions_[i][d] / size[d] + 0.5) * counts[d]), 0, last);
-      }
-      cells[cell].push_back(i);
+  void start_mesh(bool with_sums) {
+    charges_.clear();
+    for (int i = 0; i < particles_.home_count(); ++i) {
+      const auto [x, y, z] = particles_.positions[i];
+      charges_.push_back({x, y, z, kind(i).charge});
     }
-
-    pairs_.clear();
-    double tested = 0;
-    const std::vector<Grid> steps = unit_steps();
-    for (const auto& [cell, members] : cells) {
-      for (const Grid& step : steps) {
-        Grid other{};
-        std::array<signed char, 3> image{};
-        for (int d = 0; d < 3; ++d) {
-          other[d] = cell[d] + step[d];
-          if (domain_.is_split(d) || (other[d] >= 0 && other[d] < counts[d])) continue;
-          image[d] = static_cast<signed char>(step[d]);
-          other[d] -= step[d] * counts[d];
-        }
-        const auto partners = cells.find(other);
-        if (partners == cells.end()) continue;
-        for (const int i : members) {
-          for (const int j : partners->second) {
-            if (i >= j || !zones_interact(zones[i], zones[j])) continue;
-            const Pair pair{i, j, image};
-            const Vec3 r = separation(pair);
-            if (dot(r, r) < reach * reach) pairs_.push_back(pair);
-            ++tested;
-          }
-        }
-      }
-    }
-    return {.flops = flops_per_distance * tested,
-            .bytes = (sizeof(int) + sizeof(Vec3)) * tested,
-            .streamed_bytes = resident_bytes()};
+    mesh_->start(charges_, particles_.domain.centre(), with_sums);
   }
 
-  Domain domain_;
-  Settings settings_;
-  std::vector<Atom> home_;  ///< For velocities and ids.
-  std::vector<Vec3> positions_;
-  std::vector<Vec3> forces_;
-  std::vector<Pair> pairs_;
+  /// Times and counts one pass over the list.
+  void pair_pass(const std::function<PairTally()>& pass) {
+    static const RegionLabel label("pair forces", Phase::nonbonded);
+    Region region(label);
+    const auto [sums, in_range, flops_each] = pass();
+    sums_ += sums;
+    const auto listed = static_cast<double>(list_.pairs.size());
+    const auto held = static_cast<double>(particles_.positions.size());
+    region.count({.flops = flops_per_distance * listed + flops_each * in_range,
+                  .useful_flops = (flops_per_distance + flops_each) * in_range,
+                  .bytes = (sizeof(Pair) + 2 * sizeof(Vec3)) * listed + 4 * sizeof(Vec3) * in_range,
+                  .streamed_bytes = sizeof(Pair) * listed + 3 * sizeof(Vec3) * held});
+  }
+
+  const Settings& settings_;
+  const ForceField& field_;
+  Particles particles_;
+  NeighbourList list_;
+  BondedTerms terms_;
+  Embedding embedding_;
+  std::unique_ptr<Mesh<double>> mesh_;
+  std::vector<Quad<double>> charges_;
+  ForceSums sums_;
+  std::vector<double> outgoing_;
+  std::vector<double> incoming_;
 };
 
 }  // namespace
+}  // namespace mdperf::md::reference
 
-std::unique_ptr<Backend> make_reference_backend(const Domain& domain, const Settings& settings) {
-  return std::make_unique<ReferenceBackend>(domain, settings);
+std::unique_ptr<mdperf::md::Backend> mdperf::md::make_reference_backend(
+    const BackendContext& context) {
+  return std::make_unique<reference::ReferenceBackend>(context);
 }
-
-}  // namespace mdperf::md

@@ -7,6 +7,6 @@
 
 namespace mdperf::md {
 
-std::unique_ptr<Backend> make_reference_backend(const Domain& domain, const Settings& settings);
+std::unique_ptr<Backend> make_reference_backend(const BackendContext& context);
 
 }  // namespace mdperf::md

@@ -1,0 +1,34 @@
+#include "miniapp/workloads/melt.hpp"
+
+#include <cmath>
+
+#include "miniapp/potentials/potentials.hpp"
+#include "miniapp/workloads/lattice.hpp"
+#include "miniapp/workloads/settings.hpp"
+
+namespace mdperf::md {
+namespace {
+
+/// `before` and `after` are the vacuum on either side along x, in sides of the crystal.
+Scenario melting_cube(const Request& request, double default_density, double before, double after) {
+  const double density = request.density.value_or(default_density);
+  const std::int64_t cells = fcc_cells(request.atoms.value_or(32000));
+  const double side = static_cast<double>(cells) * std::cbrt(4 / density);
+  const Potential& potential = find_potential(request.potential.value_or("lj"));
+  Scenario scenario{.name = request.workload,
+                    .box = {(before + 1 + after) * side, side, side},
+                    .peak_density = density,
+                    .settings = choose_settings(request, Settings{}),
+                    .field = {.interaction = PairPotential{std::string(potential.name)}},
+                    .temperature = request.temperature.value_or(1.44)};
+  fill_with_fcc(scenario, {cells, before * side}, request.seed);
+  return scenario;
+}
+
+}  // namespace
+
+Scenario make_melt(const Request& request) { return melting_cube(request, 0.8442, 0, 0); }
+
+Scenario make_slab(const Request& request) { return melting_cube(request, 0.78, 0.25, 0.75); }
+
+}  // namespace mdperf::md
