@@ -13,9 +13,21 @@ target_compile_options(mdperf_miniapp PRIVATE -fno-math-errno)
 target_compile_definitions(mdperf_miniapp PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
 
-mdperf_program(mdperf-md app/benchmark_run.cpp app/main.cpp app/metering.cpp app/options.cpp
-               app/progress.cpp app/resources.cpp app/summary.cpp)
-target_link_libraries(mdperf-md PRIVATE mdperf::miniapp mdperf::meters CLI11::CLI11
+target_sources(mdperf_miniapp PRIVATE bonded_assignment.cpp thermostat.cpp)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gpu/CMakeLists.txt)
+  set_source_files_properties(backend.cpp app/resources.cpp PROPERTIES COMPILE_DEFINITIONS MDPERF_HAS_GPU_BACKEND)
+endif()
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/accelerator/CMakeLists.txt)
+  set_source_files_properties(app/devices.cpp PROPERTIES COMPILE_DEFINITIONS MDPERF_HAS_ACCELERATOR)
+endif()
+
+mdperf_library(benchmark_run app/benchmark_run.cpp app/devices.cpp app/measurement.cpp app/metering.cpp
+               app/options.cpp app/progress.cpp app/resources.cpp app/summary.cpp)
+target_link_libraries(mdperf_benchmark_run PUBLIC mdperf::miniapp
+                      PRIVATE mdperf::meters CLI11::CLI11 ${CMAKE_DL_LIBS})
+
+mdperf_program(mdperf-md app/main.cpp)
+target_link_libraries(mdperf-md PRIVATE mdperf::benchmark_run
                       $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::pmpi>)
 add_subdirectory(mesh)
 add_subdirectory(potentials)

@@ -7,25 +7,60 @@
 
 #include "core/error.hpp"
 #include "miniapp/cpu/cpu_backend.hpp"
+#include "miniapp/gpu/gpu_backend.hpp"
+#include "miniapp/mesh/mesh.hpp"
 #include "miniapp/reference/reference_backend.hpp"
 
 namespace mdperf::md {
 
 void check_backend(const BackendChoice& choice) {
-  if (choice.name != "cpu" && choice.name != "reference") {
+  if (choice.name != "cpu" && choice.name != "reference" && !choice.uses_gpu()) {
     throw InputError(
-        fmt::format("this build has no {} back end; it has cpu and reference", choice.name));
+        fmt::format("there is no {} back end; use cpu, reference, cuda or opencl", choice.name));
   }
   if (choice.name == "reference" && (choice.precision != Precision::full || choice.threads != 1)) {
     throw InputError("the reference back end runs on one thread, in double precision");
   }
+  if (choice.uses_gpu() && choice.precision != Precision::mixed) {
+    throw InputError(fmt::format(
+        "the {} back end has only mixed precision; for double, use the cpu back end", choice.name));
+  }
+#ifndef MDPERF_HAS_GPU_BACKEND
+  if (choice.uses_gpu())
+    throw InputError(fmt::format("this build has no {} back end", choice.name));
+#endif
 }
 
-std::unique_ptr<Backend> make_backend(const BackendChoice& choice, const Domain& domain,
-                                      const Settings& settings) {
+std::unique_ptr<Backend> make_backend(const BackendChoice& choice, const BackendContext& context) {
   check_backend(choice);
-  if (choice.name == "reference") return make_reference_backend(domain, settings);
-  return make_cpu_backend(choice.precision, choice.threads, domain, settings);
+#ifdef MDPERF_HAS_GPU_BACKEND
+  if (choice.uses_gpu()) return make_gpu_backend(choice, context);
+#endif
+  if (choice.name == "reference") return make_reference_backend(context);
+  return make_cpu_backend(choice.precision, choice.threads, context);
+}
+
+void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box,
+                const Ewald& ewald, const std::function<void(int)>& on_signal) {
+  const auto serve = [&](const auto& mesh) { answer_particle_ranks(teams, *mesh, on_signal); };
+#ifdef MDPERF_HAS_GPU_BACKEND
+  if (choice.offloads_mesh()) return serve(make_gpu_mesh(*choice.gpu.device, box, ewald));
+#endif
+  if (choice.precision == Precision::mixed) {
+    serve(make_cpu_mesh<float>(teams.own(), box, ewald, choice.threads));
+  } else {
+    serve(make_cpu_mesh<double>(teams.own(), box, ewald, choice.threads));
+  }
+}
+
+void run_teams(const BackendChoice& choice, const Teams& teams, const Vec3& box,
+               const ForceField& field, const std::function<void()>& particle_work,
+               const std::function<void(int)>& on_signal) {
+  if (teams.is_mesh_rank()) {
+    serve_mesh(choice, teams, box, std::get<Ewald>(field.interaction), on_signal);
+  } else {
+    with_mesh_ranks(teams, particle_work);
+  }
 }
 
 double bytes_per_atom(const BackendChoice& choice, const Settings& settings, double density) {
@@ -33,10 +68,14 @@ double bytes_per_atom(const BackendChoice& choice, const Settings& settings, dou
     return density * 2 / 3 * std::numbers::pi * std::pow(radius, 3);
   };
   // The factors of 2 are for lists that grow by doubling.
-  if (choice.name == "reference") return 250 + 2 * 12 * half_sphere(settings.list_cutoff());
+  if (choice.name == "reference") return 300 + 2 * 12 * half_sphere(settings.list_cutoff());
   const double cluster_reach = settings.list_cutoff() + std::cbrt(4 / density);
   const double per_real = choice.precision == Precision::mixed ? 4 : 8;
-  return 110 + 12 * per_real + 2 * half_sphere(cluster_reach) / 4;
+  const double lists = settings.prune_interval > 0 ? 2 : 1;
+  const double on_cpu = 130 + 16 * per_real + 2 * lists * half_sphere(cluster_reach) / 4;
+  if (!choice.uses_gpu()) return on_cpu;
+  // The list is on the device. The host has the atoms, and pinned copies of the device's arrays.
+  return 300 + (choice.gpu.share == 1 ? 0 : on_cpu);
 }
 
 }  // namespace mdperf::md

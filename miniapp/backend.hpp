@@ -16,8 +16,8 @@
 
 namespace mdperf::md {
 
-/// Atoms are numbered through `home` and on through `ghosts`. A water's O, H and H follow each other
-/// in `home`. Along a dimension that is not split, each atom is inside the box by itself, so
+/// Atoms are numbered through `home` and on through `ghosts`. A water's O, H and H follow each
+/// other in `home`. Along a dimension that is not split, each atom is inside the box by itself, so
 /// molecules take the nearest image there.
 struct LocalAtoms {
   std::span<const Atom> home;
@@ -90,6 +90,7 @@ struct BackendChoice {
   GpuChoice gpu;
 
   [[nodiscard]] bool uses_gpu() const { return name == "cuda" || name == "opencl"; }
+  [[nodiscard]] bool offloads_mesh() const { return uses_gpu() && gpu.offload >= Offload::pme; }
 };
 
 /// All of it outlives the back end.
@@ -108,8 +109,15 @@ std::unique_ptr<Backend> make_backend(const BackendChoice& choice, const Backend
 
 /// All that a mesh rank does: it works for the particle ranks until they call `dismiss_mesh_ranks`.
 /// `on_signal` gets what they pass to `signal_mesh_ranks` between two steps.
-void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box, const Ewald& ewald,
-                const std::function<void(int)>& on_signal);
+void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box,
+                const Ewald& ewald, const std::function<void(int)>& on_signal);
+
+/// Collective over the world. The particle ranks do `particle_work`, and the mesh ranks serve them
+/// until it ends. If all particle ranks throw, as `with_mesh_ranks` describes, the others do too.
+void run_teams(
+    const BackendChoice& choice, const Teams& teams, const Vec3& box, const ForceField& field,
+    const std::function<void()>& particle_work,
+    const std::function<void(int)>& on_signal = [](int /*signal*/) {});
 
 /// An upper estimate of the host memory that a rank needs for each atom, its own or a ghost.
 double bytes_per_atom(const BackendChoice& choice, const Settings& settings, double density);

@@ -15,15 +15,14 @@
 namespace mdperf::md {
 namespace {
 
-/// A halo comes from the next domain alone, so no domain may be narrower than the list's reach.
-Grid finest_grid(const Vec3& box, double list_cutoff) {
+Grid finest_grid(const Vec3& box, double narrowest) {
   Grid grid{};
-  for (int d = 0; d < 3; ++d) grid[d] = static_cast<int>(std::min(box[d] / list_cutoff, 1e6));
+  for (int d = 0; d < 3; ++d) grid[d] = static_cast<int>(std::clamp(box[d] / narrowest, 1.0, 1e6));
   return grid;
 }
 
-std::optional<Grid> best_grid(const Vec3& box, double list_cutoff, int ranks) {
-  const Grid finest = finest_grid(box, list_cutoff);
+std::optional<Grid> best_grid(const Vec3& box, double narrowest, int ranks) {
+  const Grid finest = finest_grid(box, narrowest);
   std::optional<Grid> best;
   double least = std::numeric_limits<double>::infinity();
   for (int x = std::min(ranks, finest[0]); x >= 1; --x) {
@@ -31,7 +30,7 @@ std::optional<Grid> best_grid(const Vec3& box, double list_cutoff, int ranks) {
     for (int y = std::min(ranks / x, finest[1]); y >= 1; --y) {
       const Grid grid{x, y, ranks / x / y};
       if (cell_count(grid) != ranks || grid[2] > finest[2]) continue;
-      const double held = volume_with_halo(box, grid, list_cutoff);
+      const double held = volume_with_halo(box, grid, narrowest);
       if (held < least * (1 - 1e-9)) {
         least = held;
         best = grid;
@@ -41,18 +40,18 @@ std::optional<Grid> best_grid(const Vec3& box, double list_cutoff, int ranks) {
   return best;
 }
 
-[[noreturn]] void reject_ranks(const Vec3& box, double list_cutoff, int ranks) {
-  const Grid finest = finest_grid(box, list_cutoff);
+[[noreturn]] void reject_ranks(const Vec3& box, double narrowest, int ranks) {
+  const Grid finest = finest_grid(box, narrowest);
   int fewer = static_cast<int>(std::min<std::int64_t>(ranks, cell_count(finest)));
-  while (!best_grid(box, list_cutoff, fewer)) --fewer;
+  while (!best_grid(box, narrowest, fewer)) --fewer;
   std::vector<std::string> counts{std::to_string(fewer)};
   for (int more = ranks + 1; more <= cell_count(finest) && counts.size() < 2; ++more) {
-    if (best_grid(box, list_cutoff, more)) counts.push_back(std::to_string(more));
+    if (best_grid(box, narrowest, more)) counts.push_back(std::to_string(more));
   }
   throw InputError(fmt::format(
-      "{} ranks have no decomposition: a domain must be at least {} wide (cut-off plus skin), so "
+      "{} ranks have no decomposition: a domain must be at least {} wide (the halo's reach), so "
       "at most {} fit in this box; use {} ranks, or more atoms",
-      ranks, format_number(list_cutoff), fmt::join(finest, " x "), listed(counts, "or")));
+      ranks, format_number(narrowest), fmt::join(finest, " x "), listed(counts, "or")));
 }
 
 void check_box(const Vec3& box, const Settings& settings) {
@@ -77,7 +76,7 @@ void check_grid(const Grid& grid, const Grid& finest, int ranks) {
   }
   if (grid[0] > finest[0] || grid[1] > finest[1] || grid[2] > finest[2]) {
     throw InputError(fmt::format(
-        "a {} grid makes domains narrower than cut-off plus skin; at most {} fit in this box",
+        "a {} grid makes domains narrower than the halo's reach; at most {} fit in this box",
         fmt::join(grid, " x "), fmt::join(finest, " x ")));
   }
 }
@@ -102,11 +101,12 @@ double volume_with_halo(const Vec3& box, const Grid& grid, double list_cutoff) {
 }
 
 Domain decompose(const Vec3& box, const Settings& settings, int ranks, int rank,
-                 const std::optional<Grid>& grid) {
+                 const std::optional<Grid>& grid, double overhang) {
   check_box(box, settings);
-  if (grid) check_grid(*grid, finest_grid(box, settings.list_cutoff()), ranks);
-  const std::optional<Grid> chosen = grid ? grid : best_grid(box, settings.list_cutoff(), ranks);
-  if (!chosen) reject_ranks(box, settings.list_cutoff(), ranks);
+  const double narrowest = narrowest_domain(settings, overhang);
+  if (grid) check_grid(*grid, finest_grid(box, narrowest), ranks);
+  const std::optional<Grid> chosen = grid ? grid : best_grid(box, narrowest, ranks);
+  if (!chosen) reject_ranks(box, narrowest, ranks);
   const auto [x, y, z] = *chosen;
   return {box, *chosen, {rank / (y * z), rank / z % y, rank % z}};
 }

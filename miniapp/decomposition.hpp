@@ -22,10 +22,15 @@ struct Domain {
   [[nodiscard]] int neighbour(int dimension, int step) const;
 };
 
+/// A halo comes from the next domain alone, so the atoms of the next but one must be out of reach.
+inline double narrowest_domain(const Settings& settings, double overhang) {
+  return settings.list_cutoff() + 2 * overhang;
+}
+
 /// Uses `grid`, or else the grid with the smallest halo. Throws InputError if the box is too small
-/// for the cut-off or for that many ranks.
+/// for the cut-off or for that many ranks. `overhang` is the force field's.
 Domain decompose(const Vec3& box, const Settings& settings, int ranks, int rank,
-                 const std::optional<Grid>& grid = std::nullopt);
+                 const std::optional<Grid>& grid = std::nullopt, double overhang = 0);
 
 /// Volume of a domain and its halo, with the halo's edges taken as square.
 double volume_with_halo(const Vec3& box, const Grid& grid, double list_cutoff);

@@ -1,26 +1,35 @@
 #include "miniapp/halo.hpp"
 
+#include <algorithm>
+#include <array>
 #include <numeric>
 #include <ranges>
 
+#include "instrumentation/region.hpp"
+
 namespace mdperf::md {
 
-Halo::Halo(const Communicator& ranks, const Domain& domain, double list_cutoff)
-    : ranks_(ranks), half_size_(0.5 * domain.size()), list_cutoff_(list_cutoff) {
+Halo::Halo(const Communicator& ranks, const Domain& domain, double list_cutoff, double overhang)
+    : ranks_(ranks),
+      half_size_(0.5 * domain.size()),
+      list_cutoff_(list_cutoff),
+      overhang_(overhang) {
   for (int d = 0; d < 3; ++d) {
     if (!domain.is_split(d)) continue;
-    pulses_.push_back({d, domain.neighbour(d, -1), domain.neighbour(d, 1)});
+    pulses_.push_back(
+        {static_cast<int>(pulses_.size()), d, domain.neighbour(d, -1), domain.neighbour(d, 1)});
     pulses_.back().shift[d] = domain.size()[d];
   }
 }
 
-/// Measuring the true distance to the neighbour's domain rounds the halo's edges and corner.
+/// Measuring the true distance to the neighbour's atoms rounds the halo's edges and corner.
 bool Halo::is_needed_below(const Vec3& position, std::int64_t zone, int dimension) const {
-  const double depth = position[dimension] + half_size_[dimension];
+  const double depth = std::max(0.0, position[dimension] + half_size_[dimension] - overhang_);
   if (depth >= list_cutoff_) return false;
   double squared = depth * depth;
   for (int d = 0; d < dimension; ++d) {
-    const double beyond = (zone >> d & 1) != 0 ? position[d] - half_size_[d] : 0;
+    if ((zone >> d & 1) == 0) continue;
+    const double beyond = std::max(0.0, position[d] - half_size_[d] - overhang_);
     squared += beyond * beyond;
   }
   return squared < list_cutoff_ * list_cutoff_;
@@ -33,15 +42,15 @@ std::vector<Ghost> Halo::import_ghosts(std::span<const Atom> home) {
     pulse.exported.clear();
     outgoing.clear();
     int number = 0;
-    const auto offer = [&](const Vec3& position, std::int64_t zone) {
+    const auto offer = [&](const Vec3& position, std::int64_t zone, std::int64_t id) {
       if (is_needed_below(position, zone, pulse.dimension)) {
         pulse.exported.push_back(number);
-        outgoing.push_back({position + pulse.shift, zone | 1 << pulse.dimension});
+        outgoing.push_back({position + pulse.shift, zone | 1 << pulse.dimension, id});
       }
       ++number;
     };
-    for (const Atom& atom : home) offer(atom.position, 0);
-    for (const Ghost& ghost : ghosts) offer(ghost.position, ghost.zone);
+    for (const Atom& atom : home) offer(atom.position, 0, atom.id);
+    for (const Ghost& ghost : ghosts) offer(ghost.position, ghost.zone, ghost.id);
 
     const std::vector<Ghost> incoming = ranks_.exchange_list(outgoing, pulse.lower, pulse.upper);
     pulse.imported.resize(incoming.size());
@@ -51,23 +60,26 @@ std::vector<Ghost> Halo::import_ghosts(std::span<const Atom> home) {
   return ghosts;
 }
 
-void Halo::send_positions(Backend& backend) {
-  for (const Pulse& pulse : pulses_) {
-    out_.resize(pulse.exported.size() * backend.vector_bytes());
-    in_.resize(pulse.imported.size() * backend.vector_bytes());
-    backend.pack_positions(pulse.exported, pulse.shift, out_.data());
-    ranks_.exchange(out_, pulse.lower, in_, pulse.upper);
-    backend.unpack_positions(pulse.imported, in_.data());
-  }
-}
-
-void Halo::return_forces(Backend& backend) {
-  for (const Pulse& pulse : std::views::reverse(pulses_)) {
-    out_.resize(pulse.imported.size() * backend.vector_bytes());
-    in_.resize(pulse.exported.size() * backend.vector_bytes());
-    backend.pack_forces(pulse.imported, out_.data());
-    ranks_.exchange(out_, pulse.upper, in_, pulse.lower);
-    backend.add_forces(pulse.exported, in_.data());
+void Halo::exchange(Field field, HaloData& data) const {
+  if (pulses_.empty()) return;
+  static const std::array labels{
+      RegionLabel("halo positions", Phase::halo), RegionLabel("halo forces", Phase::halo),
+      RegionLabel("halo densities", Phase::halo), RegionLabel("halo slopes", Phase::halo)};
+  const Region region(labels[static_cast<int>(field)]);
+  const auto pass = [&](const Parcel& out, int to, const Parcel& in, int from, const Vec3& shift) {
+    const std::span<const std::byte> packed = data.pack(field, out, shift);
+    ranks_.exchange(packed, to, data.landing(field, in), from);
+    data.unpack(field, in);
+  };
+  if (field == Field::position || field == Field::embedding_slope) {
+    for (const Pulse& pulse : pulses_) {
+      pass(pulse.exports(), pulse.lower, pulse.imports(), pulse.upper,
+           field == Field::position ? pulse.shift : Vec3{});
+    }
+  } else {
+    for (const Pulse& pulse : std::views::reverse(pulses_)) {
+      pass(pulse.imports(), pulse.upper, pulse.exports(), pulse.lower, {});
+    }
   }
 }
 

@@ -2,18 +2,27 @@
 
 #include <cmath>
 
+#include "instrumentation/region.hpp"
+
 namespace mdperf::md {
 
-Motion wrap_atoms(std::span<Atom> atoms, const Domain& domain, double timestep, int threads) {
+Motion wrap_atoms(std::span<Atom> atoms, const Domain& domain, const Settings& settings,
+                  int threads) {
+  static const RegionLabel label("wrap atoms", Phase::search);
+  Region region(label);
+  const auto count = static_cast<double>(atoms.size());
+  region.count(
+      {.flops = 5 * count, .bytes = sizeof(Atom) * count, .streamed_bytes = sizeof(Atom) * count});
   const Vec3 size = domain.size();
-  // An atom that moves its own diameter in one step passes through its neighbours.
-  const double speed_limit_squared = 1 / (timestep * timestep);
+  // A cut-off is a few diameters, and an atom that moves one in a step passes through its
+  // neighbours.
+  const double speed_limit = 0.4 * settings.cutoff / settings.timestep;
   bool blown_up = false;
   bool past_a_domain = false;
 #pragma omp parallel for num_threads(threads) schedule(static) \
     reduction(|| : blown_up, past_a_domain)
   for (Atom& atom : atoms) {
-    const bool is_slow = dot(atom.velocity, atom.velocity) < speed_limit_squared;
+    const bool is_slow = dot(atom.velocity, atom.velocity) < speed_limit * speed_limit;
     if (!is_slow) blown_up = true;
     for (int d = 0; d < 3; ++d) {
       double& x = atom.position[d];
@@ -30,22 +39,26 @@ Motion wrap_atoms(std::span<Atom> atoms, const Domain& domain, double timestep, 
   return blown_up ? Motion::blown_up : past_a_domain ? Motion::past_a_domain : Motion::sound;
 }
 
-void migrate(std::vector<Atom>& atoms, const Domain& domain, const Communicator& ranks) {
+void migrate(std::vector<Atom>& atoms, const ForceField& field, const Domain& domain,
+             const Communicator& ranks) {
   for (int d = 0; d < 3; ++d) {
     if (!domain.is_split(d)) continue;
     const double width = domain.size()[d];
     std::vector<Atom> down;
     std::vector<Atom> up;
+    std::size_t kept = 0;
     for (std::size_t i = 0; i < atoms.size();) {
       const double x = atoms[i].position[d];
-      if (std::abs(x) <= width / 2) {
-        ++i;
+      if (std::abs(x) <= width / 2 || field.site(atoms[i].id).role == Role::hydrogen) {
+        atoms[kept++] = atoms[i++];
         continue;
       }
-      (x < 0 ? down : up).emplace_back(atoms[i]).position[d] -= std::copysign(width, x);
-      atoms[i] = atoms.back();
-      atoms.pop_back();
+      const std::size_t end = i + (field.site(atoms[i].id).role == Role::oxygen ? 3 : 1);
+      for (; i < end; ++i) {
+        (x < 0 ? down : up).emplace_back(atoms[i]).position[d] -= std::copysign(width, x);
+      }
     }
+    atoms.resize(kept);
     const int lower = domain.neighbour(d, -1);
     const int upper = domain.neighbour(d, 1);
     for (const auto& arrivals :

@@ -4,40 +4,80 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
+#include "core/units.hpp"
 #include "instrumentation/region.hpp"
+#include "miniapp/bonded_assignment.hpp"
 #include "miniapp/migration.hpp"
 
 namespace mdperf::md {
 
-Simulation::Simulation(const Communicator& ranks, const Domain& domain, const Settings& settings,
-                       const BackendChoice& choice, std::vector<Atom> atoms)
-    : ranks_(ranks),
+Simulation::Simulation(const Teams& teams, const Domain& domain, const Settings& settings,
+                       ForceField field, const BackendChoice& choice, std::vector<Atom> atoms)
+    : ranks_(teams.own()),
       domain_(domain),
       settings_(settings),
+      field_(std::move(field)),
+      context_{teams, domain_, settings_, field_},
       threads_(choice.threads),
-      backend_(make_backend(choice, domain, settings)),
-      halo_(ranks, domain, settings.list_cutoff()),
+      backend_(make_backend(choice, context_)),
+      halo_(ranks_, domain, settings.list_cutoff(), field_.overhang()),
       home_(std::move(atoms)) {
-  redistribute();
   search();
-  compute_forces(true);
-  return_forces();
+  compute_forces({.search = true, .sums = true});
   sum_over_ranks();
 }
 
 void Simulation::step(bool sum_energies) {
-  integrate();
-  if (++step_ % settings_.list_interval == 0) {
-    redistribute();
-    search();
-  } else {
-    send_positions();
+  const StepPlan plan = plan_next_step(sum_energies);
+  if (!backend_->step_alone(plan)) {
+    backend_->advance(plan);
+    if (plan.search) {
+      backend_->get_atoms(home_);
+      search();
+    }
+    compute_forces(plan);
   }
-  compute_forces(sum_energies);
-  return_forces();
-  if (sum_energies) sum_over_ranks();
+  if (plan.sums) sum_over_ranks();
+}
+
+void Simulation::compute_forces(const StepPlan& plan) {
+  backend_->start_forces(plan);
+  if (!plan.search) halo_.exchange(Field::position, *backend_);
+  backend_->compute_forces(plan, [&](Field field) { halo_.exchange(field, *backend_); });
+  halo_.exchange(Field::force, *backend_);
+  backend_->finish_forces(plan);
+}
+
+void Simulation::search() {
+  static const RegionLabel move("migrate atoms", Phase::migrate);
+  static const RegionLabel select("import ghosts", Phase::migrate);
+  check_motion();
+  if (ranks_.size() > 1) {
+    {
+      const Region region(move);
+      migrate(home_, field_, domain_, ranks_);
+    }
+    const Region region(select);
+    ghosts_ = halo_.import_ghosts(home_);
+  }
+  assign_terms(field_, domain_, home_, ghosts_, terms_);
+  backend_->set_atoms({home_, ghosts_, terms_});
+}
+
+StepPlan Simulation::plan_next_step(bool sum_energies) {
+  // The starting velocities are on the step, and later ones half a step behind it.
+  const double kick = step_ == 0 ? settings_.timestep / 2 : settings_.timestep;
+  const std::int64_t list_age = ++step_ % settings_.list_interval;
+  const int pruning = settings_.prune_interval;
+  energies_.heat += (velocity_scale_ * velocity_scale_ - 1) * energies_.kinetic;
+  return {.kick = kick,
+          .velocity_scale = std::exchange(velocity_scale_, 1),
+          .search = list_age == 0,
+          .prune = list_age != 0 && pruning > 0 && list_age % pruning == 0,
+          .sums = sum_energies};
 }
 
 std::vector<Atom> Simulation::atoms() const {
@@ -46,90 +86,51 @@ std::vector<Atom> Simulation::atoms() const {
   return current;
 }
 
-void Simulation::integrate() {
-  static const RegionLabel label("integrate", Phase::integrate);
-  Region region(label);
-  // The starting velocities are on the step, and later ones half a step behind it.
-  region.count(backend_->advance(step_ == 0 ? settings_.timestep / 2 : settings_.timestep));
-}
-
-void Simulation::redistribute() {
-  static const RegionLabel collect("collect atoms", Phase::search);
+void Simulation::check_motion() {
   static const RegionLabel check("check stability", Phase::collective);
-  static const RegionLabel move("migrate atoms", Phase::migrate);
-  static const RegionLabel select("import ghosts", Phase::migrate);
-  Motion motion{};
-  {
-    Region region(collect);
-    if (step_ > 0) region.count(backend_->get_atoms(home_));
-    motion = wrap_atoms(home_, domain_, settings_.timestep, threads_);
-    const auto count = static_cast<double>(home_.size());
-    region.count({.flops = 5 * count,
-                  .bytes = sizeof(Atom) * count,
-                  .streamed_bytes = sizeof(Atom) * count});
-  }
+  const Motion motion = wrap_atoms(home_, domain_, settings_, threads_);
+  std::array counts{motion == Motion::blown_up ? 1.0 : 0.0,
+                    motion == Motion::past_a_domain ? 1.0 : 0.0,
+                    static_cast<double>(terms_.size())};
   if (ranks_.size() > 1) {
     const Region region(check);
-    motion = static_cast<Motion>(static_cast<int>(ranks_.max(static_cast<int>(motion))));
+    ranks_.sum(counts);
   }
-  if (motion == Motion::blown_up) report_blow_up();
-  if (motion == Motion::past_a_domain) {
+  const auto [blown_up, past_a_domain, terms] = counts;
+  if (blown_up > 0) report_blow_up();
+  if (past_a_domain > 0) {
     throw RunError(fmt::format(
         "by step {} an atom had crossed a whole domain since the last search; search more often",
         step_));
   }
-  if (ranks_.size() == 1) return;
-  {
-    const Region region(move);
-    migrate(home_, domain_, ranks_);
-  }
-  const Region region(select);
-  ghosts_ = halo_.import_ghosts(home_);
-}
-
-void Simulation::search() {
-  static const RegionLabel label("pair search", Phase::search);
-  Region region(label);
-  region.count(backend_->set_atoms(home_, ghosts_));
-}
-
-void Simulation::send_positions() {
-  if (ranks_.size() == 1) return;
-  static const RegionLabel label("halo positions", Phase::halo);
-  const Region region(label);
-  halo_.send_positions(*backend_);
-}
-
-void Simulation::compute_forces(bool sum_energies) {
-  static const RegionLabel label("pair forces", Phase::nonbonded);
-  Region region(label);
-  region.count(backend_->compute_forces(sum_energies ? &pair_sums_ : nullptr));
-}
-
-void Simulation::return_forces() {
-  if (ranks_.size() == 1) return;
-  static const RegionLabel label("halo forces", Phase::halo);
-  const Region region(label);
-  halo_.return_forces(*backend_);
+  if (step_ > 0) check_terms(terms);
 }
 
 void Simulation::sum_over_ranks() {
-  static const RegionLabel kinetic("kinetic energy", Phase::integrate);
   static const RegionLabel sum("sum energies", Phase::collective);
-  std::array sums{pair_sums_.energy, 0.0, pair_sums_.virial};
-  {
-    const Region region(kinetic);
-    sums[1] = backend_->kinetic_energy(step_ == 0 ? 0 : settings_.timestep / 2);
-  }
+  const ForceSums forces = backend_->force_sums();
+  const MotionSums motion = backend_->motion_sums(step_ == 0 ? 0 : settings_.timestep / 2);
+  std::array sums{forces.energy, motion.kinetic, forces.virial + motion.constraint_virial,
+                  static_cast<double>(terms_.size())};
   if (ranks_.size() > 1) {
     const Region region(sum);
     ranks_.sum(sums);
   }
-  energies_ = {sums[0], sums[1], sums[2]};
+  energies_ = {sums[0], sums[1], sums[2], energies_.heat};
   if (step_ == 0) initial_ = energies_;
-  const double scale = std::abs(initial_.potential) + initial_.kinetic;
-  const bool is_bounded = std::abs(energies_.total() - initial_.total()) <= scale;
-  if (!is_bounded) report_blow_up();
+  const double scale = std::abs(initial_.potential) + initial_.kinetic + std::abs(energies_.heat);
+  const bool is_bounded = std::abs(energies_.conserved() - initial_.conserved()) <= scale;
+  if (!is_bounded || !std::isfinite(energies_.virial)) report_blow_up();
+  check_terms(sums[3]);
+}
+
+void Simulation::check_terms(double assigned) const {
+  const std::int64_t total = count_terms(field_);
+  if (std::llround(assigned) == total) return;
+  throw RunError(fmt::format(
+      "by step {} the ranks had found {} of {}, since a molecule reaches further than the halo; "
+      "use a longer cut-off or skin, a shorter time step, or one rank",
+      step_, format_count(std::llround(assigned)), format_count(total, "bonded term")));
 }
 
 void Simulation::report_blow_up() const {

@@ -8,35 +8,57 @@
 #include <ctime>
 
 #include "core/files.hpp"
-#include "instrumentation/recording.hpp"
-#include "miniapp/app/metering.hpp"
+#include "miniapp/app/devices.hpp"
+#include "miniapp/app/measurement.hpp"
 #include "miniapp/app/progress.hpp"
 #include "miniapp/app/resources.hpp"
 #include "miniapp/cpu/simd_target.hpp"
+#include "miniapp/mesh/mesh.hpp"
 #include "miniapp/simulation.hpp"
+#include "miniapp/thermostat.hpp"
 
 namespace mdperf::md {
 namespace {
 
-Workload describe_workload(const Options& options) {
-  const Settings& settings = options.settings;
-  return {.name = "lj",
-          .units = UnitSystem::lj,
-          .atoms = options.melt.atoms(),
-          .box = options.melt.box(),
-          .timestep = settings.timestep,
-          .cutoff = settings.cutoff,
-          .list_cutoff = settings.list_cutoff(),
-          .list_interval = settings.list_interval,
-          .sum_interval = options.energy_interval,
-          .minimum_cell = settings.list_cutoff()};
+constexpr int start_signal = 1;
+constexpr int stop_signal = 2;
+constexpr double default_coupling_steps = 500;
+
+/// Empty for plain Lennard-Jones, so that its profiles pool with those that name no style.
+std::optional<std::string> pair_style(const ForceField& field) {
+  if (field.ewald() != nullptr) return "lj/cut/coul/long";
+  if (field.embedded() != nullptr) return "eam";
+  const std::string& name = std::get<PairPotential>(field.interaction).name;
+  return name == "lj" ? std::nullopt : std::optional(name);
+}
+
+Workload describe_workload(const Scenario& scenario, const Options& options) {
+  const Settings& settings = scenario.settings;
+  const double length = scenario.units.length;
+  Workload workload{.name = scenario.name,
+                    .units = scenario.units.system,
+                    .atoms = scenario.atoms,
+                    .box = length * scenario.box,
+                    .timestep = scenario.units.time * settings.timestep,
+                    .cutoff = length * settings.cutoff,
+                    .list_cutoff = length * settings.list_cutoff(),
+                    .list_interval = settings.list_interval,
+                    .sum_interval = options.energy_interval,
+                    .minimum_cell = length * narrowest_domain(settings, scenario.field.overhang()),
+                    .pair_style = pair_style(scenario.field)};
+  if (settings.prune_interval > 0) workload.pruned_cutoff = length * settings.pruned_cutoff();
+  if (const Ewald* ewald = scenario.field.ewald()) {
+    workload.pme = {ewald->grid, ewald->order};
+    workload.electrostatics = "pme";
+  }
+  return workload;
 }
 
 std::string utc_now() {
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
 }
 
-void add_warnings(Profile& profile, const Options& options, const Placement& placement) {
+void add_warnings(Profile& profile, const Placement& placement, const RunMeters& meters) {
   if (placement.oversubscribed) {
     profile.warnings.emplace_back(
         "There were more threads than cores to run them, so the times do not show what this layout "
@@ -44,91 +66,145 @@ void add_warnings(Profile& profile, const Options& options, const Placement& pla
   } else if (profile.conditions.shared_cores == true) {
     profile.warnings.emplace_back("Another program shared the cores, so the times are too long.");
   }
-  if (options.steps < options.settings.list_interval) {
+  if (*profile.steps < *profile.workload.list_interval) {
     profile.warnings.push_back(fmt::format(
         "Fewer steps were timed than the {} between pair searches, so their cost is misjudged.",
-        options.settings.list_interval));
+        *profile.workload.list_interval));
   }
   if (std::abs(profile.physics->energy_drift) > 0.02) {
     profile.warnings.push_back(
         fmt::format("The total energy changed by {:.0f}%; shorten the time step or widen the skin.",
                     100 * profile.physics->energy_drift));
   }
+  if (meters.energy && meters.shared_node) {
+    profile.warnings.emplace_back(
+        "Other programs ran on the node, and the energy includes theirs.");
+  }
+}
+
+/// The counters see a few more steps, with a search among them.
+void count_kernels(Simulation& simulation, const Settings& settings, Measurement& measurement) {
+  constexpr int counted_steps = 4;
+  while ((simulation.steps_done() + counted_steps) % settings.list_interval != 0) {
+    simulation.step(false);
+  }
+  measurement.count_kernels([&] {
+    for (int step = 0; step < counted_steps; ++step) simulation.step(false);
+  });
+}
+
+/// Collective over the particle ranks. Returns a profile with what the simulation alone knows.
+Profile simulate(const Scenario& scenario, const Options& options, const Teams& teams,
+                 const Domain& domain, Measurement& measurement) {
+  const double timestep = scenario.settings.timestep;
+  Simulation simulation(teams, domain, scenario.settings, scenario.field, options.backend,
+                        scenario.create_atoms(domain, teams.own()));
+  const Thermostat thermostat{mean_kinetic(scenario), scenario.degrees_of_freedom,
+                              options.coupling_time.value_or(default_coupling_steps * timestep),
+                              options.request.seed};
+  Progress progress(teams.world().rank() == 0 && (options.progress || isatty(STDERR_FILENO) != 0),
+                    scenario.settling_steps + options.warmup, options.steps);
+  const auto run_steps = [&](std::int64_t first, std::int64_t last) {
+    std::int64_t last_sum = first - 1;
+    for (std::int64_t step = first; step <= last; ++step) {
+      const bool sums = step % options.energy_interval == 0 || step == last;
+      simulation.step(sums);
+      if (sums && options.thermostat) {
+        const double elapsed = timestep * static_cast<double>(step - last_sum);
+        simulation.scale_velocities(
+            thermostat.factor(simulation.energies().kinetic, elapsed, step));
+        last_sum = step;
+      }
+      progress.update(simulation.steps_done());
+    }
+  };
+
+  const Energies at_start = simulation.energies();
+  settle(simulation, scenario, [&](std::int64_t step) { progress.update(step); });
+  run_steps(1, options.warmup);
+  const Energies before = simulation.energies();
+  signal_mesh_ranks(teams, start_signal);
+  measurement.start();
+  run_steps(options.warmup + 1, options.warmup + options.steps);
+  signal_mesh_ranks(teams, stop_signal);
+  measurement.stop();
+  const double change = simulation.energies().conserved() - before.conserved();
+  if (options.gpu_counters) count_kernels(simulation, scenario.settings, measurement);
+
+  std::array resident{simulation.backend().resident_bytes()};
+  teams.own().sum(resident);
+  return {.resident_bytes = resident[0],
+          .physics = Physics{at_start.potential / static_cast<double>(scenario.atoms),
+                             scenario.units.pressure * at_start.pressure(domain.box),
+                             before.total() != 0 ? change / std::abs(before.total()) : 0},
+          .build = simulation.backend().build()};
+}
+
+Layout describe_layout(const BackendChoice& choice, const Teams& teams, const Placement& placement,
+                       const DeviceClaim& claim, const Domain& domain) {
+  Layout layout{placement.nodes,    teams.world().size(), placement.threads,
+                teams.mesh_ranks(), claim.devices_in_use, domain.grid};
+  if (choice.uses_gpu()) layout.offload = choice.gpu.offload;
+  if (choice.uses_gpu() && teams.world().size() > 1) layout.gpu_comm = choice.gpu.comm;
+  return layout;
 }
 
 }  // namespace
 
 std::optional<Benchmark> run_benchmark(Options options, const Communicator& ranks) {
   const std::string started = utc_now();
-  const Domain domain =
-      decompose(options.melt.box(), options.settings, ranks.size(), ranks.rank(), options.grid);
+  Scenario scenario;
   Topology topology;
   ranks.together([&] {
+    scenario = make_scenario(options.request);
     topology = read_topology();
     if (options.simd) choose_simd_target(*options.simd);
     if (options.output && ranks.rank() == 0) require_writable(*options.output);
   });
-  const Placement placement = place_threads(options.backend.threads, topology, ranks);
-  options.backend.threads = placement.threads;
-  check_backend(options.backend);
-  require_memory(options, domain, ranks);
+  const Teams teams(ranks, count_mesh_ranks(options, scenario.field, ranks.size()));
+  const Domain domain = decompose(scenario.box, scenario.settings, teams.particle_ranks(),
+                                  teams.is_mesh_rank() ? 0 : teams.own().rank(), options.grid,
+                                  scenario.field.overhang());
+  BackendChoice& choice = options.backend;
+  check_backend(choice);
+  // Before the threads are pinned, since the threads that a driver starts inherit the binding.
+  const DeviceClaim claim = claim_device(options, teams);
+  choice.gpu.device = claim.device.get();
+  choice.gpu.comm = choose_gpu_comm(options, ranks);
+  const Placement placement = place_threads(choice.threads, topology, ranks);
+  choice.threads = placement.threads;
+  require_memory(scenario, choice, {teams, domain, scenario.settings, scenario.field}, claim);
 
-  Simulation simulation(ranks, domain, options.settings, options.backend,
-                        create_atoms(options.melt, domain, ranks));
-  Progress progress(ranks.rank() == 0 && (options.progress || isatty(STDERR_FILENO) != 0),
-                    options.warmup, options.steps);
-  const auto run_steps = [&](std::int64_t first, std::int64_t last) {
-    for (std::int64_t step = first; step <= last; ++step) {
-      simulation.step(step % options.energy_interval == 0 || step == last);
-      progress.update(step);
-    }
-  };
+  Measurement measurement(teams, claim.device.get());
+  Profile simulated;
+  run_teams(
+      choice, teams, scenario.box, scenario.field,
+      [&] { simulated = simulate(scenario, options, teams, domain, measurement); },
+      [&](int signal) { signal == start_signal ? measurement.start() : measurement.stop(); });
+  const Measured& measured = measurement.result();
+  if (!measured.profile) return std::nullopt;
 
-  const Energies at_start = simulation.energies();
-  run_steps(1, options.warmup);
-  const double energy_before = simulation.energies().total();
-  Meters meters(meter_scope(ranks));
-  ranks.start_recording();
-  const double queued_before = run_queue_seconds().value_or(0);
-  run_steps(options.warmup + 1, options.warmup + options.steps);
-  const double queued = run_queue_seconds().value_or(0) - queued_before;
-  // The clock must not see the meters being read, nor the meters the profile being merged.
-  detail::stop_clock();
-  const MeterReading reading = meters.stop();
-  std::optional<Profile> profile = ranks.stop_recording();
-  const RunMeters metered = sum_meters(reading, ranks);
-
-  std::array resident{simulation.backend().resident_bytes()};
-  ranks.sum(resident);
-  const double longest_queued = ranks.max(queued);
-  if (!profile) return std::nullopt;
-
-  const double energy_change = simulation.energies().total() - energy_before;
-  profile->code = miniapp_code;
-  profile->workload = describe_workload(options);
-  profile->layout = {placement.nodes, ranks.size(), placement.threads, 0, 0, domain.grid};
-  profile->steps = options.steps;
-  profile->resident_bytes = resident[0];
-  profile->physics = {at_start.potential / static_cast<double>(options.melt.atoms()),
-                      at_start.pressure(domain.box),
-                      energy_before != 0 ? energy_change / std::abs(energy_before) : 0};
-  Build build = simulation.backend().build();
-  build.version = mdperf_version();
-  build.compiler = __VERSION__;
-  build.nvtx = profile->build.nvtx;
-  profile->build = build;
-  profile->host = topology.host;
-  profile->provenance = {options.command, started, options.warmup, Source::regions};
-  profile->counters = metered.counters;
-  profile->energy = metered.energy;
-  profile->conditions.shared_cores =
-      placement.oversubscribed || longest_queued > 0.05 * profile->seconds;
-  add_warnings(*profile, options, placement);
-  if (metered.energy && metered.shared_node) {
-    profile->warnings.emplace_back(
-        "Other programs ran on the node, and the energy includes theirs.");
-  }
-  return Benchmark{std::move(*profile), metered.refusal};
+  Profile profile = *measured.profile;
+  profile.code = miniapp_code;
+  profile.workload = describe_workload(scenario, options);
+  profile.layout = describe_layout(choice, teams, placement, claim, domain);
+  profile.steps = options.steps;
+  profile.resident_bytes = simulated.resident_bytes;
+  profile.physics = simulated.physics;
+  simulated.build.nvtx = profile.build.nvtx;
+  profile.build = simulated.build;
+  profile.build.version = mdperf_version();
+  profile.build.compiler = __VERSION__;
+  profile.host = topology.host;
+  if (claim.device) profile.host.gpu = claim.device->info().name;
+  profile.provenance = {options.command, started, scenario.settling_steps + options.warmup,
+                        Source::regions};
+  profile.counters = measured.meters.counters;
+  add_energy(profile.energy, measured.meters.energy);
+  profile.conditions.shared_cores =
+      placement.oversubscribed || measured.longest_queued > 0.05 * profile.seconds;
+  add_warnings(profile, placement, measured.meters);
+  return Benchmark{std::move(profile), measured.meters.refusal};
 }
 
 }  // namespace mdperf::md

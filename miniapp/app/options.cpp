@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <vector>
 
 #include "core/error.hpp"
@@ -35,57 +36,156 @@ CLI::Validator count() {
           ""};
 }
 
-void add_physics_options(CLI::App& app, Options& options) {
+/// The options as they were typed, where that is not yet what `Options` holds.
+struct TypedOptions {
+  std::string precision;
+  std::vector<int> grid;
+  std::string thermostat = "none";
+  std::string offload;
+  std::string gpu_share;
+  std::string gpu_comm;
+  std::string graphs;
+};
+
+constexpr const char* gpu_group = "GPUs, with --backend cuda or opencl";
+
+void add_run_options(CLI::App& app, Options& options, TypedOptions& typed) {
+  app.add_option("workload", options.request.workload, "What to simulate")
+      ->required()
+      ->check(CLI::IsMember(workload_names()));
+  app.add_option("-o,--output", options.output, "Write the profile to this JSON file");
+  app.add_option("--atoms", options.request.atoms, "Rounded to what fills the workload's box")
+      ->transform(count());
+  app.add_option("--steps", options.steps, "Timed steps")
+      ->transform(count())
+      ->capture_default_str();
+  app.add_option("--warmup", options.warmup, "Steps before the timing starts")
+      ->check(between(0, 1e12))
+      ->capture_default_str();
+  app.add_option("--backend", options.backend.name,
+                 "cpu, cuda, opencl, or reference for plain scalar code")
+      ->capture_default_str();
+  app.add_option("--threads", options.backend.threads,
+                 "Per rank; by default OMP_NUM_THREADS, or else the rank's share of the cores")
+      ->check(between(1, 4096));
+  app.add_option("--precision", typed.precision,
+                 "By default mixed; the reference back end is double")
+      ->check(CLI::IsMember({"mixed", "double"}));
+  app.add_option("--grid", typed.grid,
+                 "Domains along x, y and z, such as 2,2,2; by default the best")
+      ->expected(3)
+      ->delimiter(',')
+      ->check(between(1, 1e5));
+  app.add_option("--pme-ranks", options.pme_ranks, "Of the ranks, those that compute only the mesh")
+      ->check(between(0, 1e9));
+  app.add_option("--simd", options.simd, "Instruction set, such as sse4; by default the best");
+  app.add_flag("--progress", options.progress, "Show progress even when not on a terminal");
+}
+
+void add_physics_options(CLI::App& app, Options& options, TypedOptions& typed) {
+  app.option_defaults()->group("Physics, in the workload's units and by default as it has them");
   const auto add = [&](const char* name, auto& value, const char* help, double least, double most) {
-    app.add_option(name, value, help)->check(between(least, most))->group("Physics, in LJ units");
+    app.add_option(name, value, help)->check(between(least, most));
   };
-  add("--density", options.melt.density, "Atoms per unit volume", 1e-3, 10);
-  add("--temperature", options.melt.temperature, "At the start", 0, 1e3);
-  add("--cutoff", options.settings.cutoff, "Range of the potential", 0.5, 100);
-  add("--skin", options.settings.skin, "How much further the pair list reaches", 0, 100);
-  add("--list-interval", options.settings.list_interval, "Steps between pair searches", 1, 1e6);
-  add("--energy-interval", options.energy_interval, "Steps between energy sums", 1, 1e9);
-  add("--timestep", options.settings.timestep, "Length of a step", 1e-9, 1e3);
-  add("--seed", options.melt.seed, "Of the starting velocities", 0, 1e18);
-  app.add_flag("--shift", options.settings.shifted, "Raise the potential to 0 at the cut-off")
-      ->group("Physics, in LJ units");
+  Request& request = options.request;
+  add("--density", request.density, "Atoms per unit volume", 1e-3, 10);
+  add("--temperature", request.temperature, "At the start, and of the thermostat", 0, 1e5);
+  add("--cutoff", request.cutoff, "Range of the potential", 0.5, 100);
+  add("--skin", request.skin, "How much further the pair list reaches", 0, 100);
+  add("--list-interval", request.list_interval, "Steps between pair searches", 1, 1e6);
+  add("--prune-interval", request.prune_interval, "Steps between prunings; 0 for none", 0, 1e6);
+  add("--energy-interval", options.energy_interval, "Steps between energy sums; 100", 1, 1e9);
+  add("--timestep", request.timestep, "Length of a step", 1e-9, 1e3);
+  add("--seed", request.seed, "Of the starting velocities and the thermostat", 0, 1e18);
+  app.add_flag("--shift,!--no-shift", request.shifted, "Raise the potential to 0 at the cut-off");
+  app.add_option("--potential", request.potential,
+                 "A pair potential's name, or for eam a LAMMPS table");
+  add("--pme-order", request.pme_order, "Of the B-splines", 1, 100);
+  add("--pme-spacing", request.pme_spacing, "Between grid points, at most", 1e-3, 100);
+  add("--ewald-tolerance", request.ewald_tolerance, "What erfc has fallen to at the cut-off", 1e-15,
+      0.5);
+  app.add_option("--thermostat", typed.thermostat, "By default none, for constant energy")
+      ->check(CLI::IsMember({"none", "v-rescale"}));
+  add("--coupling-time", options.coupling_time, "Of the thermostat; 500 steps", 1e-9, 1e9);
+}
+
+void add_gpu_options(CLI::App& app, Options& options, TypedOptions& typed) {
+  app.option_defaults()->group(gpu_group);
+  app.add_option("--offload", typed.offload, "Each adds to the one before; by default resident")
+      ->check(CLI::IsMember({"nonbonded", "bonded", "pme", "resident"}));
+  app.add_option("--gpu-share", typed.gpu_share,
+                 "The GPU's part of the pairs, such as 0.8, or auto; the cores take the rest");
+  app.add_option("--gpu-comm", typed.gpu_comm, "By default direct, if the MPI is CUDA-aware")
+      ->check(CLI::IsMember({"direct", "staged"}));
+  app.add_option("--gpu-ids", options.gpu_ids, "The devices to use on each node, such as 0,2")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(between(0, 1e4));
+  app.add_option("--graphs", typed.graphs, "Replay resident steps as CUDA graphs; by default on")
+      ->check(CLI::IsMember({"on", "off"}));
+  app.add_flag("--counters", options.gpu_counters, "Measure the kernels' flops and bytes");
+}
+
+void read_gpu_options(const TypedOptions& typed, Options& options) {
+  GpuChoice& gpu = options.backend.gpu;
+  const bool is_shared = !typed.gpu_share.empty();
+  gpu.offload =
+      from_name<Offload>(typed.offload).value_or(is_shared ? Offload::pme : Offload::resident);
+  gpu.graphs = typed.graphs != "off" && !options.gpu_counters;
+  if (typed.graphs == "on" && options.gpu_counters) {
+    throw UsageError("--counters cannot see the kernels of a graph; leave --graphs out");
+  }
+  options.gpu_comm = from_name<GpuComm>(typed.gpu_comm);
+  if (is_shared) {
+    gpu.share = parse_number(typed.gpu_share);
+    if (typed.gpu_share != "auto" && !(gpu.share > 0 && gpu.share <= 1)) {
+      throw UsageError(fmt::format("--gpu-share: {} is neither auto nor above 0 and at most 1",
+                                   typed.gpu_share));
+    }
+    if (gpu.offload == Offload::resident) {
+      throw UsageError(
+          "--gpu-share needs the atoms on the host in every step, but --offload resident keeps "
+          "them on the GPU; use --offload pme");
+    }
+  }
+  if (options.backend.name != "cuda" && options.gpu_comm == GpuComm::direct) {
+    throw UsageError("--gpu-comm direct needs --backend cuda; MPI cannot reach OpenCL's memory");
+  }
+  if (options.backend.name != "cuda" && options.gpu_counters) {
+    throw UsageError("--counters needs --backend cuda; OpenCL has no hardware counters");
+  }
+  std::ranges::sort(options.gpu_ids);
+  if (std::ranges::adjacent_find(options.gpu_ids) != options.gpu_ids.end()) {
+    throw UsageError("--gpu-ids names a device twice; name each once, and the ranks share them");
+  }
 }
 
 }  // namespace
 
+int count_mesh_ranks(const Options& options, const ForceField& field, int ranks) {
+  const int asked = options.pme_ranks.value_or(0);
+  if (field.ewald() == nullptr) {
+    if (asked == 0) return 0;
+    throw UsageError(fmt::format("--pme-ranks does not apply to {}, which has no charges",
+                                 options.request.workload));
+  }
+  if (!options.backend.offloads_mesh() || ranks == 1) return asked;
+  if (options.pme_ranks.value_or(1) == 1) return 1;
+  throw UsageError(
+      "a mesh on a GPU is not divided, so several ranks need exactly one PME rank; use --pme-ranks "
+      "1, or --offload bonded to keep the mesh on the CPUs");
+}
+
 std::optional<Options> parse_options(int argc, const char* const* argv, bool print) {
   Options options;
   options.backend.threads = 0;
-  std::string workload;
-  std::int64_t atoms = options.melt.atoms();
-  std::string precision;
-  std::vector<int> grid;
-
+  TypedOptions typed;
   CLI::App app("Runs an instrumented molecular dynamics benchmark. Start it with mpirun for ranks.",
                "mdperf-md");
   app.set_version_flag("--version", fmt::format("mdperf-md {}", mdperf_version()));
-  app.add_option("workload", workload, "lj: the Lennard-Jones melt")
-      ->required()
-      ->check(CLI::IsMember({"lj"}));
-  app.add_option("-o,--output", options.output, "Write the profile to this JSON file");
-  app.add_option("--threads", options.backend.threads,
-                 "Per rank; by default OMP_NUM_THREADS, or else the rank's share of the cores")
-      ->check(between(1, 4096));
-  app.add_option("--precision", precision, "By default mixed; the reference back end is double")
-      ->check(CLI::IsMember({"mixed", "double"}));
-  app.add_option("--grid", grid, "Domains along x, y and z, such as 2,2,2; by default the best")
-      ->expected(3)
-      ->delimiter(',')
-      ->check(between(1, 1e5));
-  app.add_option("--simd", options.simd, "Instruction set, such as sse4; by default the best");
-  app.add_flag("--progress", options.progress, "Show progress even when not on a terminal");
-  app.option_defaults()->always_capture_default();
-  app.add_option("--atoms", atoms, "Rounded to fill a cube of fcc cells")->transform(count());
-  app.add_option("--steps", options.steps, "Timed steps")->transform(count());
-  app.add_option("--warmup", options.warmup, "Steps before the timing starts")
-      ->check(between(0, 1e12));
-  app.add_option("--backend", options.backend.name, "cpu, or reference for plain scalar code");
-  add_physics_options(app, options);
+  add_run_options(app, options, typed);
+  add_physics_options(app, options, typed);
+  add_gpu_options(app, options, typed);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -95,12 +195,21 @@ std::optional<Options> parse_options(int argc, const char* const* argv, bool pri
     throw UsageError(fmt::format("{}; see mdperf-md --help", error.what()));
   }
 
-  options.melt.cells = fcc_cells(atoms);
+  for (const CLI::Option* given : app.parse_order()) {
+    if (given->get_group() == gpu_group && !options.backend.uses_gpu()) {
+      throw UsageError(fmt::format("{} needs --backend cuda or opencl", given->get_name()));
+    }
+  }
+  read_gpu_options(typed, options);
+  options.thermostat = typed.thermostat != "none";
+  if (options.coupling_time && !options.thermostat) {
+    throw UsageError("--coupling-time needs --thermostat v-rescale");
+  }
   const bool is_reference = options.backend.name == "reference";
-  options.backend.precision =
-      from_name<Precision>(precision).value_or(is_reference ? Precision::full : Precision::mixed);
+  options.backend.precision = from_name<Precision>(typed.precision)
+                                  .value_or(is_reference ? Precision::full : Precision::mixed);
   if (is_reference && options.backend.threads == 0) options.backend.threads = 1;
-  if (!grid.empty()) options.grid = Grid{grid[0], grid[1], grid[2]};
+  if (!typed.grid.empty()) options.grid = Grid{typed.grid[0], typed.grid[1], typed.grid[2]};
   options.command = "mdperf-md";
   for (int i = 1; i < argc; ++i) options.command += std::string(" ") + argv[i];
   return options;

@@ -3,19 +3,26 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "miniapp/backend.hpp"
-#include "miniapp/melt.hpp"
+#include "miniapp/workloads/scenario.hpp"
 
 namespace mdperf::md {
 
 struct Options {
-  Melt melt;
-  Settings settings;
-  BackendChoice backend;  ///< With 0 threads, the placement chooses how many.
+  Request request;
+  /// With 0 threads, the placement chooses how many. The device and `comm` are still to be chosen.
+  BackendChoice backend;
+  std::optional<int> pme_ranks;
+  std::optional<GpuComm> gpu_comm;
+  std::vector<int> gpu_ids;  ///< The devices of a node that may be used; if empty, all.
+  bool gpu_counters = false;
   std::int64_t steps = 1000;
   std::int64_t warmup = 100;
   int energy_interval = 100;
+  bool thermostat = false;
+  std::optional<double> coupling_time;
   std::optional<Grid> grid;
   std::optional<std::string> simd;
   std::optional<std::string> output;
@@ -26,5 +33,8 @@ struct Options {
 /// Empty if help or the version was asked for, which is printed if `print` is set.
 /// Throws UsageError.
 std::optional<Options> parse_options(int argc, const char* const* argv, bool print);
+
+/// How many of `ranks` compute only the mesh. Throws UsageError for a number that cannot work.
+int count_mesh_ranks(const Options& options, const ForceField& field, int ranks);
 
 }  // namespace mdperf::md

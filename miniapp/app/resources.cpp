@@ -12,6 +12,7 @@
 
 #include "core/error.hpp"
 #include "core/units.hpp"
+#include "miniapp/gpu/gpu_backend.hpp"
 
 namespace mdperf::md {
 namespace {
@@ -46,6 +47,47 @@ std::vector<double> count_claims(const std::vector<Core>& cores, const Communica
   return claims;
 }
 
+/// Upper estimates for one rank. In a slab, they are those of the fullest domain.
+struct Footprint {
+  double atoms = 0;  ///< Its own and its ghosts.
+  double atom_bytes = 0;
+  double mesh_bytes = 0;
+  double device_bytes = 0;
+};
+
+Footprint estimate_footprint(const Scenario& scenario, const BackendChoice& choice,
+                             const BackendContext& context) {
+  const Teams& teams = context.teams;
+  const Domain& domain = context.domain;
+  const double density = scenario.peak_density;
+  const auto total = static_cast<double>(scenario.atoms);
+  const double reach = narrowest_domain(context.settings, context.field.overhang());
+  const Ewald* const ewald = context.field.ewald();
+  const bool has_mesh = ewald != nullptr && (teams.is_mesh_rank() || teams.mesh_ranks() == 0);
+  Footprint own;
+  if (teams.is_mesh_rank()) {
+    own.atom_bytes = 128 * total / teams.mesh_ranks();
+  } else {
+    own.atoms = std::min(total, density * volume_with_halo(domain.box, domain.grid, reach));
+    own.atom_bytes = own.atoms * bytes_per_atom(choice, context.settings, density);
+  }
+  if (has_mesh && !choice.offloads_mesh()) {
+    // The charges, their spectrum, the influence function and the buffers of the transposes.
+    const double per_point = 6 * (choice.precision == Precision::mixed ? 4 : 8);
+    own.mesh_bytes = per_point * static_cast<double>(cell_count(ewald->grid)) / teams.own().size();
+  }
+#ifdef MDPERF_HAS_GPU_BACKEND
+  if (choice.gpu.device != nullptr) {
+    const double home = std::min(total, density * volume(domain.size()));
+    own.device_bytes = teams.is_mesh_rank() ? gpu_bytes(context, 0, 0, density, true) +
+                                                  2 * sizeof(Quad<float>) * total
+                                            : gpu_bytes(context, home, own.atoms - home, density,
+                                                        has_mesh && choice.offloads_mesh());
+  }
+#endif
+  return own;
+}
+
 }  // namespace
 
 Placement place_threads(int threads, const Topology& topology, const Communicator& ranks) {
@@ -73,31 +115,46 @@ Placement place_threads(int threads, const Topology& topology, const Communicato
   return {static_cast<int>(counts[0]), threads, counts[1] > 0};
 }
 
-void require_memory(const Options& options, const Domain& domain, const Communicator& ranks) {
-  const double density = options.melt.density;
-  const double per_atom = bytes_per_atom(options.backend, options.settings, density);
-  const double held =
-      density * volume_with_halo(domain.box, domain.grid, options.settings.list_cutoff());
-  const double per_rank = held * per_atom;
-  ranks.together([&] {
-    const auto refuse = [&](double needed, std::string_view where, double room, const char* limit) {
-      throw InputError(fmt::format(
-          "{} atoms need about {} of memory {}, but {} {}; use fewer atoms or more nodes",
-          format_count(options.melt.atoms()), format_quantity(needed, Dimension::size), where,
-          limit, format_quantity(std::max(room, 0.0), Dimension::size)));
-    };
-    const double per_node = per_rank * ranks.node_size();
-    if (const auto room = available_memory(); room && per_node > *room) {
-      refuse(per_node, "on each node", *room, "what is free here is");
+void require_memory(const Scenario& scenario, const BackendChoice& choice,
+                    const BackendContext& context, const DeviceClaim& claim) {
+  const Communicator& world = context.teams.world();
+  const Footprint own = estimate_footprint(scenario, choice, context);
+  const bool is_device_the_host = claim.device && claim.device->info().is_cpu;
+  const double per_rank =
+      own.atom_bytes + own.mesh_bytes + (is_device_the_host ? own.device_bytes : 0);
+  std::array per_node{per_rank};
+  world.sum_on_node(per_node);
+  std::vector<double> device_bytes(world.node_size());
+  device_bytes[world.node_rank()] = own.device_bytes;
+  world.sum_on_node(device_bytes);
+
+  const auto require = [&](double needed, std::string_view where, std::optional<double> room,
+                           std::string_view limit, std::string_view more) {
+    if (!room || needed <= *room) return;
+    throw InputError(
+        fmt::format("{} atoms need about {} of memory {}, but {} {}; use fewer atoms or more {}",
+                    format_count(scenario.atoms), format_quantity(needed, Dimension::size), where,
+                    limit, format_quantity(std::max(*room, 0.0), Dimension::size), more));
+  };
+  world.together([&] {
+    if (claim.device) {
+      double per_device = 0;
+      for (const int rank : claim.sharers) per_device += device_bytes[rank];
+      const DeviceInfo& info = claim.device->info();
+      const std::optional<double> free = claim.device->free_memory();
+      require(per_device, "on each " + info.name, free.value_or(info.memory),
+              free ? "what is free there is" : "it has", "devices");
     }
-    if (rlimit limit{};
-        getrlimit(RLIMIT_AS, &limit) == 0 && per_rank > static_cast<double>(limit.rlim_cur)) {
-      refuse(per_rank, "for each rank", static_cast<double>(limit.rlim_cur), "ulimit -v allows");
+    require(per_node[0], "on each node", available_memory(), "what is free here is", "nodes");
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {
+      require(per_rank, "for each rank", static_cast<double>(limit.rlim_cur), "ulimit -v allows",
+              "nodes");
     }
     // Lists are indexed by int. At most half of the estimate is list, at four bytes an entry.
-    if (per_rank / 2 / sizeof(int) > std::numeric_limits<int>::max()) {
+    const double list_bytes = (choice.uses_gpu() ? own.device_bytes : own.atom_bytes) / 2;
+    if (own.atoms > 0 && list_bytes / sizeof(int) > std::numeric_limits<int>::max()) {
       throw InputError(fmt::format("{} atoms on one rank are too many to index; use more ranks",
-                                   format_count(std::llround(held))));
+                                   format_count(std::llround(own.atoms))));
     }
   });
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "miniapp/app/options.hpp"
+#include "miniapp/app/devices.hpp"
 #include "miniapp/host.hpp"
 
 namespace mdperf::md {
@@ -19,7 +19,8 @@ struct Placement {
 /// just enough cores to itself and the user has not asked OpenMP to place them.
 Placement place_threads(int threads, const Topology& topology, const Communicator& ranks);
 
-/// Collective. Throws on all ranks if any node, or any rank's indices, cannot hold the run.
-void require_memory(const Options& options, const Domain& domain, const Communicator& ranks);
+/// Collective. Throws on all ranks if any node, device or rank's indices cannot hold the run.
+void require_memory(const Scenario& scenario, const BackendChoice& choice,
+                    const BackendContext& context, const DeviceClaim& claim);
 
 }  // namespace mdperf::md

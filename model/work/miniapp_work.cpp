@@ -11,7 +11,7 @@ namespace {
 
 constexpr double useful_flops_per_pair = 27;
 constexpr double atom_record_bytes = 56;
-constexpr double ghost_record_bytes = 32;
+constexpr double ghost_record_bytes = 40;
 
 struct MiniappCounts {
   double atoms;

@@ -1,5 +1,5 @@
 add_library(mdperf_test_forces STATIC forces.cpp)
-target_link_libraries(mdperf_test_forces PUBLIC mdperf::miniapp)
+target_link_libraries(mdperf_test_forces PUBLIC mdperf::miniapp mdperf_test_ranks)
 
 mdperf_test(miniapp SOURCES decomposition_test.cpp physics_test.cpp
             LIBRARIES mdperf_test_forces mdperf_test_ranks)
