@@ -4,6 +4,8 @@ project(mdperf VERSION 0.1.0 LANGUAGES C CXX
 
 option(MDPERF_MPI "Run the mini-app and the probe on MPI, if it is found" ON)
 option(MDPERF_NVTX "Emit NVTX ranges, if the headers are found" ON)
+option(MDPERF_CUDA "Build the CUDA module and kernels, if the toolkit is found" ON)
+option(MDPERF_OPENCL "Build the OpenCL module, if its headers and loader are found" ON)
 option(MDPERF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MDPERF_WERROR "Treat warnings in the sources as errors" OFF)
 
@@ -21,6 +23,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/kernels.cmake)
 
 foreach(folder core instrumentation miniapp bench importers roofline model launch reports cli)
   add_subdirectory(${folder})

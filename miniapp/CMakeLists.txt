@@ -1,3 +1,5 @@
+add_subdirectory(accelerator)
+
 mdperf_library(parallel host.cpp parallel_main.cpp teams.cpp
                $<IF:$<BOOL:${MDPERF_HAS_MPI}>,communicator_mpi.cpp,communicator_serial.cpp>)
 target_link_libraries(mdperf_parallel PUBLIC mdperf::instrumentation

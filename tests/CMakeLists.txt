@@ -47,6 +47,7 @@ function(mdperf_parallel_test name)
   endforeach()
 endfunction()
 
+add_subdirectory(accelerator)
 foreach(folder core instrumentation miniapp bench importers roofline model reports cli compare
         fuzz meters record)
   add_subdirectory(${folder})

@@ -43,13 +43,14 @@ struct DeviceInfo {
 class Memory {
  public:
   virtual ~Memory() = default;
-  /// Of pinned memory, for the host. Of CUDA's device memory, for an MPI that can reach it; OpenCL's
-  /// has none.
+  /// Of pinned memory, for the host. Of CUDA's device memory, for an MPI that can reach it;
+  /// OpenCL's has none.
   [[nodiscard]] virtual std::byte* address() const = 0;
   [[nodiscard]] virtual std::size_t bytes() const = 0;
 };
 
-/// A kernel's argument: device memory, or else `bytes` of plain data.
+/// A kernel's argument: device memory, or else `bytes` of plain data. With neither, it is a null
+/// pointer.
 struct Argument {
   const Memory* memory = nullptr;
   const void* value = nullptr;
@@ -59,6 +60,7 @@ struct Argument {
 class Kernel {
  public:
   virtual ~Kernel() = default;
+  /// No groups is no error.
   virtual void launch(Stream stream, int groups, int group_size,
                       std::span<const Argument> arguments) = 0;
 };
@@ -90,17 +92,21 @@ class Accelerator {
 
   virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
   virtual std::unique_ptr<Memory> allocate_pinned(std::size_t bytes) = 0;
-  /// The host's side must stay as it is until the stream has been waited for. It need not be pinned,
-  /// but only then does the copy overlap. No bytes is no error.
+  /// The host's side must stay as it is until the stream has been waited for. It need not be
+  /// pinned, but only then does the copy overlap. No bytes is no error.
   virtual void upload(Stream stream, std::span<const std::byte> from, Memory& to,
                       std::size_t offset) = 0;
   virtual void download(Stream stream, const Memory& from, std::size_t offset,
                         std::span<std::byte> to) = 0;
   /// Sets the first `bytes` to `value`.
   virtual void fill(Stream stream, Memory& memory, std::size_t bytes, unsigned char value) = 0;
+  /// The first `bytes`, between memories of this device, or of one that `reach` has agreed to.
+  virtual void copy(Stream stream, const Memory& from, Memory& to, std::size_t bytes) = 0;
+  /// Opens the direct path to another device of the same API. False if there is none.
+  virtual bool reach(const Accelerator& peer) = 0;
 
-  /// `program` is one that CMake's mdperf_kernel_program made; it is loaded on first use. The kernel
-  /// lives as long as the accelerator.
+  /// `program` is one that CMake's mdperf_kernel_program made; it is loaded on first use. The
+  /// kernel lives as long as the accelerator.
   virtual Kernel& kernel(std::string_view program, std::string_view name) = 0;
   /// The memory must outlive the plan.
   virtual std::unique_ptr<Fft> plan_fft(Stream stream, const Grid& grid, Memory& reals,
@@ -117,7 +123,8 @@ class Accelerator {
   virtual std::unique_ptr<Graph> capture(const std::function<void()>& launches) = 0;
 
   /// Times every kernel, FFT, fill and copy with events from now on, and charges each to the device
-  /// region that is open when it is launched. The memory that this takes does not grow with the run.
+  /// region that is open when it is launched. The memory that this takes does not grow with the
+  /// run.
   virtual void time_with_events(ActivitySink& sink) = 0;
   /// Waits for all streams, hands the sink the rest, and stops timing.
   virtual void stop_timing() = 0;

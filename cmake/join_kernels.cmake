@@ -1,0 +1,15 @@
+# Writes SOURCE to OUTPUT with the files that it includes in place, since OpenCL compiles on a host
+# that lacks them. A build log then names each file by its path from ROOT.
+file(STRINGS ${SOURCE} lines ENCODING UTF-8)
+set(text "")
+foreach(line IN LISTS lines)
+  if(line MATCHES "^#include \"(.*)\"$")
+    file(READ ${CMAKE_MATCH_1} contents)
+    file(RELATIVE_PATH name ${ROOT} ${CMAKE_MATCH_1})
+    string(REPLACE "#pragma once" "" contents "${contents}")
+    string(APPEND text "#line 1 \"${name}\"\n${contents}\n")
+  else()
+    string(APPEND text "${line}\n")
+  endif()
+endforeach()
+file(WRITE ${OUTPUT} "${text}")

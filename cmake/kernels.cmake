@@ -1,0 +1,69 @@
+# What programs load at run time from lib/mdperf: the modules for CUDA and OpenCL, and the kernels.
+set(MDPERF_MODULE_DIR ${PROJECT_BINARY_DIR}/lib/mdperf)
+set(MDPERF_CUDA_ARCHITECTURES "80;90" CACHE STRING "GPUs to compile for; the last also gets PTX")
+
+add_custom_target(mdperf_modules)
+add_custom_target(mdperf_kernels ALL)
+add_dependencies(mdperf_kernels mdperf_modules)
+
+# mdperf_module(NAME SOURCES...) makes mdperf_NAME_module, which is lib/mdperf/NAME.so.
+function(mdperf_module name)
+  set(target mdperf_${name}_module)
+  add_library(${target} MODULE ${ARGN})
+  mdperf_configure(${target})
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY ${MDPERF_MODULE_DIR} CXX_VISIBILITY_PRESET hidden
+                        C_VISIBILITY_PRESET hidden)
+  target_link_libraries(${target} PRIVATE mdperf::core)
+  target_link_options(${target} PRIVATE LINKER:--as-needed)
+  add_dependencies(mdperf_modules ${target})
+endfunction()
+
+# mdperf_kernel_program(NAME FILES a.h b.cl ... [DEFINES X=1 ...]) makes mdperf_NAME_kernels, which is
+# NAME.cl and NAME.fatbin in lib/mdperf/kernels. Both are portable.h, the defines, then the files.
+function(mdperf_kernel_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 program "" "" "FILES;DEFINES")
+  set(files ${PROJECT_SOURCE_DIR}/miniapp/gpu/kernels/portable.h)
+  set(text "#include \"${files}\"\n")
+  foreach(define IN LISTS program_DEFINES)
+    string(REGEX REPLACE "^([^=]+)=" "\\1 " define "${define}")
+    string(APPEND text "#define ${define}\n")
+  endforeach()
+  foreach(path IN LISTS program_FILES)
+    cmake_path(ABSOLUTE_PATH path NORMALIZE)
+    list(APPEND files ${path})
+    string(APPEND text "#include \"${path}\"\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
+  file(CONFIGURE OUTPUT ${source} CONTENT "${text}" @ONLY)
+
+  set(stem ${MDPERF_MODULE_DIR}/kernels/${name})
+  set(outputs "")
+  if(MDPERF_HAS_OPENCL)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/join_kernels.cmake)
+    add_custom_command(OUTPUT ${stem}.cl DEPENDS ${source} ${files} ${script} VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DOUTPUT=${stem}.cl
+                               -DROOT=${PROJECT_SOURCE_DIR} -P ${script})
+    list(APPEND outputs ${stem}.cl)
+  endif()
+  if(MDPERF_HAS_CUDA)
+    set(flags -std=c++17 -lineinfo --use_fast_math -Xptxas=-warn-spills,-warn-lmem-usage)
+    foreach(architecture IN LISTS MDPERF_CUDA_ARCHITECTURES)
+      list(APPEND flags -gencode=arch=compute_${architecture},code=sm_${architecture})
+    endforeach()
+    list(GET MDPERF_CUDA_ARCHITECTURES -1 newest)
+    list(APPEND flags -gencode=arch=compute_${newest},code=compute_${newest})
+    if(CMAKE_CUDA_HOST_COMPILER)
+      list(APPEND flags -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+    endif()
+    # A program need not call every function of the files that it shares with others.
+    add_custom_command(OUTPUT ${stem}.fatbin DEPENDS ${source} ${files} VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -E make_directory ${MDPERF_MODULE_DIR}/kernels
+                       COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -x cu -fatbin ${flags}
+                               -diag-suppress=177 -o ${stem}.fatbin ${source})
+    list(APPEND outputs ${stem}.fatbin)
+  endif()
+  add_custom_target(mdperf_${name}_kernels DEPENDS ${outputs})
+  add_dependencies(mdperf_${name}_kernels mdperf_modules)
+  add_dependencies(mdperf_kernels mdperf_${name}_kernels)
+endfunction()

@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "core/error.hpp"
+#include "miniapp/accelerator/cuda/context.hpp"
+#include "miniapp/accelerator/module.hpp"
+
+namespace mdperf::md {
+namespace cuda {
+namespace {
+
+DeviceInfo describe(int index) {
+  const CUdevice device = device_at(index);
+  const auto attribute = [&](CUdevice_attribute which) {
+    int value = 0;
+    check(cuDeviceGetAttribute(&value, which, device), "cuDeviceGetAttribute");
+    return value;
+  };
+  std::array<char, 256> name{};
+  check(cuDeviceGetName(name.data(), name.size(), device), "cuDeviceGetName");
+  std::size_t memory = 0;
+  check(cuDeviceTotalMem(&memory, device), "cuDeviceTotalMem");
+  return {.api = "cuda",
+          .name = name.data(),
+          .index = index,
+          .pci_bus_id =
+              fmt::format("{:04x}:{:02x}:{:02x}.0", attribute(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
+                          attribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
+                          attribute(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)),
+          .units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+          .clock = 1e3 * attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE),
+          .memory = static_cast<double>(memory),
+          .l2 = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)};
+}
+
+int count_devices() {
+  const CUresult status = cuInit(0);
+  if (status == CUDA_ERROR_NO_DEVICE) return 0;
+  if (status == CUDA_ERROR_STUB_LIBRARY) {
+    throw InputError("this host has no NVIDIA driver (its libcuda.so.1 is the toolkit's stub)");
+  }
+  int count = 0;
+  int version = 0;
+  try {
+    check(status, "cuInit");
+    check(cuDeviceGetCount(&count), "cuDeviceGetCount");
+    check(cuDriverGetVersion(&version), "cuDriverGetVersion");
+  } catch (const DeviceError& error) {
+    throw InputError(fmt::format("this host's NVIDIA driver does not work: {}", error.what()));
+  }
+  if (version / 1000 < CUDA_VERSION / 1000) {
+    throw InputError(fmt::format("this host's NVIDIA driver is for CUDA {}, and this build for {}",
+                                 version / 1000, CUDA_VERSION / 1000));
+  }
+  return count;
+}
+
+std::vector<DeviceInfo> list() {
+  std::vector<DeviceInfo> devices(count_devices());
+  if (devices.empty()) {
+    const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+    throw InputError(
+        visible == nullptr
+            ? "this host has no CUDA device"
+            : fmt::format("no CUDA device is visible: CUDA_VISIBLE_DEVICES is \"{}\"", visible));
+  }
+  for (int index = 0; index < std::ssize(devices); ++index) devices[index] = describe(index);
+  return devices;
+}
+
+}  // namespace
+}  // namespace cuda
+
+const Module* mdperf_accelerator_module() {
+  static constexpr Module module{cuda::list, cuda::open_device};
+  return &module;
+}
+
+}  // namespace mdperf::md

@@ -1,0 +1,3 @@
+mdperf_kernel_program(accelerator_test FILES kernels.cl DEFINES MULTIPLIER=69069u)
+mdperf_test(accelerator SOURCES accelerator_test.cpp LIBRARIES mdperf::accelerator)
+add_dependencies(accelerator_tests mdperf_accelerator_test_kernels)
