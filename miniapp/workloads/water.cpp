@@ -67,11 +67,11 @@ std::optional<std::int64_t> molecule_at(std::int64_t site, std::int64_t sites,
   return site - run - (site > vacant ? 1 : 0);
 }
 
-/// A molecule in the xy plane whose hydrogens point nearly along x and y, in the given senses.
-void add_water(std::vector<Atom>& atoms, const Vec3& oxygen, double sense_x, double sense_y,
+/// The hydrogens point nearly along the first two of three perpendicular unit vectors.
+void add_water(std::vector<Atom>& atoms, const Vec3& oxygen, const std::array<Vec3, 3>& frame,
                std::int64_t id, std::uint64_t seed) {
-  const Vec3 axis = (1 / std::numbers::sqrt2) * Vec3{sense_x, sense_y, 0};
-  const Vec3 side{-axis[1], axis[0], 0};
+  const Vec3 axis = (1 / std::numbers::sqrt2) * (frame[0] + frame[1]);
+  const Vec3 side = (1 / std::numbers::sqrt2) * (frame[0] - frame[1]);
   const double half_width = spce.hh_length / 2;
   const double height = std::sqrt(spce.oh_length * spce.oh_length - half_width * half_width);
   const double mass = spce.oxygen_mass + 2 * spce.hydrogen_mass;
@@ -87,7 +87,7 @@ void add_water(std::vector<Atom>& atoms, const Vec3& oxygen, double sense_x, dou
   const auto add = [&](double along, double across) {
     const double arm = along - centre;
     const Vec3 turning =
-        yaw * (arm * side - across * axis) + Vec3{0, 0, roll * across - pitch * arm};
+        yaw * (arm * side - across * axis) + (roll * across - pitch * arm) * frame[2];
     atoms.push_back({oxygen + along * axis + across * side, velocity + turning, id++});
   };
   add(0, 0);
@@ -130,9 +130,9 @@ Scenario solvate(const Request& request, ForceField solutes, const Vec3& box,
   return scenario;
 }
 
-/// Sheets of square ice: each molecule gives two hydrogen bonds and takes two, and neighbouring
-/// rows point opposite ways, so their dipoles cancel. Unlike real ice, it collapses at once to a
-/// liquid.
+/// On a simple cubic lattice, each molecule gives hydrogen bonds to two neighbours. All bonds in a
+/// row point one way and those of the next row the other, so their dipoles cancel. This collapses
+/// to a liquid within a picosecond, whereas cubic ice is still a crystal after four.
 void add_waters(std::vector<Atom>& atoms, const WaterLayer& layer, const Domain& domain,
                 std::uint64_t seed) {
   const auto [xs, ys, zs] = water_lattice(layer, domain.box);
@@ -147,7 +147,10 @@ void add_waters(std::vector<Atom>& atoms, const WaterLayer& layer, const Domain&
         const auto molecule =
             molecule_at((x * ys.count + y) * zs.count + z, sites, layer.molecules);
         if (!molecule) continue;
-        add_water(atoms, Vec3{xs.at(x), ys.at(y), zs.at(z)} - centre, sense(y + z), sense(x + z),
+        std::array frame{Vec3{sense(y + z), 0, 0}, Vec3{0, sense(z + x), 0},
+                         Vec3{0, 0, sense(x + y)}};
+        std::swap(frame[2], frame[(x + y + z) % 3]);
+        add_water(atoms, Vec3{xs.at(x), ys.at(y), zs.at(z)} - centre, frame,
                   layer.first_id + 3 * *molecule, seed);
       }
     }
