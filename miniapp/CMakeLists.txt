@@ -19,9 +19,6 @@ target_sources(mdperf_miniapp PRIVATE bonded_assignment.cpp thermostat.cpp)
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gpu/CMakeLists.txt)
   set_source_files_properties(backend.cpp app/resources.cpp PROPERTIES COMPILE_DEFINITIONS MDPERF_HAS_GPU_BACKEND)
 endif()
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/accelerator/CMakeLists.txt)
-  set_source_files_properties(app/devices.cpp PROPERTIES COMPILE_DEFINITIONS MDPERF_HAS_ACCELERATOR)
-endif()
 
 mdperf_library(benchmark_run app/benchmark_run.cpp app/devices.cpp app/measurement.cpp app/metering.cpp
                app/options.cpp app/progress.cpp app/resources.cpp app/summary.cpp)

@@ -5,9 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <fstream>
-#include <span>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -17,11 +15,7 @@ namespace mdperf::md {
 namespace {
 
 std::vector<DeviceInfo> usable_devices(const Options& options) {
-#ifdef MDPERF_HAS_ACCELERATOR
   std::vector<DeviceInfo> all = list_devices(options.backend.name);
-#else
-  std::vector<DeviceInfo> all(1);
-#endif
   if (options.gpu_ids.empty()) {
     // OpenCL on the host's cores serves only where there is no GPU.
     const bool has_gpu = !all.front().is_cpu;
@@ -160,11 +154,9 @@ DeviceClaim claim_device(const Options& options, const Teams& teams) {
   std::array in_use{own != nullptr && claim.sharers.front() == world.node_rank() ? 1.0 : 0.0};
   world.sum(in_use);
   claim.devices_in_use = static_cast<int>(in_use[0]);
-#ifdef MDPERF_HAS_ACCELERATOR
   world.together([&] {
     if (own != nullptr) claim.device = open_accelerator(options.backend.name, own->index);
   });
-#endif
   return claim;
 }
 

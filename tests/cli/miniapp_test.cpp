@@ -11,9 +11,10 @@ using ::testing::HasSubstr;
 
 class Miniapp : public testing::Shell {
  protected:
-  [[nodiscard]] json profile(const std::string& launcher, const std::string& options) const {
-    const auto outcome =
-        run(launcher + " mdperf-md lj -o run.json " + options + " >&2 && cat run.json");
+  [[nodiscard]] json profile(const std::string& launcher, const std::string& options,
+                             const std::string& workload = "lj") const {
+    const auto outcome = run(launcher + " mdperf-md " + workload + " -o run.json " + options +
+                             " >&2 && cat run.json");
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     return outcome.json();
   }
@@ -44,6 +45,32 @@ TEST_F(Miniapp, TimesOnlyTheStepsAfterTheWarmUp) {
   EXPECT_NEAR(recorded["physics"]["potential_energy"].get<double>(), -6.773368, 1e-4);
 }
 
+TEST_F(Miniapp, DescribesWaterInSiUnitsAndKeepsPmeRanksApart) {
+  if (!has_mpi()) GTEST_SKIP() << "this build has no MPI";
+  const json recorded =
+      profile("$MPIRUN -n 3",
+              "--atoms 1500 --cutoff 0.8 --steps 50 --warmup 0 --threads 1 --pme-ranks 1", "water");
+  EXPECT_DOUBLE_EQ(recorded["workload"]["cutoff"].get<double>(), 0.8e-9);
+  EXPECT_DOUBLE_EQ(recorded["workload"]["timestep"].get<double>(), 2e-15);
+  EXPECT_EQ(recorded["workload"]["electrostatics"], "pme");
+  EXPECT_EQ(recorded["layout"]["pme_ranks"], 1);
+  for (const json& entry : recorded["regions"]) {
+    if (entry["phase"] == "pme_fft") EXPECT_EQ(entry["resource"], "pme");
+  }
+  EXPECT_EQ(region(recorded, "wait for particle ranks")["resource"], "pme");
+  EXPECT_EQ(region(recorded, "pair forces")["resource"], "pp");
+  EXPECT_EQ(run("mdperf explain run.json").status, 0);
+}
+
+TEST_F(Miniapp, LeavesTheThermostatsHeatOutOfTheDrift) {
+  // Reheating the melt adds a fifth to its total energy.
+  const json recorded =
+      profile("",
+              "--atoms 2k --shift --warmup 0 --steps 300 --threads 1 --thermostat v-rescale "
+              "--energy-interval 10 --coupling-time 0.2");
+  EXPECT_NEAR(recorded["physics"]["energy_drift"].get<double>(), 0, 3e-3);
+}
+
 TEST_F(Miniapp, ShowsTheTimeLeftOnlyOnRequestWhenNotOnATerminal) {
   const std::string command = "timeout 3 mdperf-md lj --atoms 500 --steps 1e9 --threads 1";
   EXPECT_THAT(run(command + " --progress").errors,
@@ -60,7 +87,10 @@ TEST_F(Miniapp, RefusesWhatCannotRunWithOneMessage) {
   expect("--atoms 4000 --timestep 0.1", 1, "blew up");
   expect("--atoms 1e12", 1, "of memory on each node");
   expect("-o absent/run.json --steps 1e9", 1, "cannot write absent/run.json");
-  expect("--backend cuda", 1, "no cuda back end");
+  expect("--backend vulkan", 1, "use cpu, reference, cuda or opencl");
+  expect("--backend opencl --precision double", 1, "only mixed precision");
+  expect("--backend cuda --gpu-ids 9999", 1, "");
+  expect("--pme-order 6", 2, "does not apply to lj");
   expect("--timestep nan", 2, "--timestep");
 }
 

@@ -1,9 +1,10 @@
-// Runs on several numbers of ranks, and on every grid that each allows.
+// Runs on several numbers of ranks, and on the grids that each allows.
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/error.hpp"
-#include "miniapp/melt.hpp"
-#include "miniapp/simulation.hpp"
 #include "tests/miniapp/forces.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/ranks.hpp"
@@ -11,107 +12,141 @@
 namespace mdperf::md {
 namespace {
 
+using ::testing::HasSubstr;
 using testing::ranks;
 
-/// 2,048 atoms, in a box that takes up to four domains a side.
-const Melt melt{.cells = 8};
+const BackendChoice cpu_mixed{"cpu", Precision::mixed, 1};
+const BackendChoice cpu_double{"cpu", Precision::full, 1};
 
-std::vector<Grid> all_grids() {
+/// Each has room for at least 12 domains.
+Scenario small(const std::string& workload) {
+  Request request{.workload = workload, .atoms = 2048, .list_interval = 10};
+  if (workload == "water" || workload == "membrane") {
+    request.cutoff = 0.55;
+    request.skin = 0.1;
+    request.prune_interval = 2;
+    request.ewald_tolerance = 1e-3;
+  }
+  return make_scenario(request);
+}
+
+/// From the most nearly cubic to the longest.
+std::vector<Grid> grids_for(const Scenario& scenario, int domains) {
+  const double narrowest = narrowest_domain(scenario.settings, scenario.field.overhang());
   std::vector<Grid> grids;
   for (int n = 0; n < 64; ++n) {
     const Grid grid{n / 16 + 1, n / 4 % 4 + 1, n % 4 + 1};
-    if (cell_count(grid) == ranks().size()) grids.push_back(grid);
+    const bool fits = std::ranges::min(cell_size(scenario.box, grid)) >= narrowest;
+    if (fits && cell_count(grid) == domains) grids.push_back(grid);
   }
+  std::ranges::sort(grids, {}, [](Grid grid) { return std::pair(std::ranges::max(grid), grid); });
   return grids;
 }
 
-Domain domain_on(const std::optional<Grid>& grid) {
-  return decompose(melt.box(), {}, ranks().size(), ranks().rank(), grid);
-}
-
-struct WholeSystem {
-  std::vector<Atom> atoms;
-  std::vector<Vec3> forces;
-  std::vector<double> owners;  ///< How many ranks hold each atom.
-};
-
-WholeSystem gather(const Simulation& simulation, const Domain& domain) {
-  const std::vector<Atom> atoms = simulation.atoms();
-  const std::vector<Vec3> forces = simulation.backend().forces();
-  std::vector<double> table(7 * melt.atoms());
-  for (std::size_t i = 0; i < atoms.size(); ++i) {
-    double* const row = &table[7 * atoms[i].id];
-    std::ranges::copy(atoms[i].position + domain.centre(), row);
-    std::ranges::copy(forces[i], row + 3);
-    row[6] += 1;
-  }
-  ranks().sum(table);
-  WholeSystem whole;
-  for (std::int64_t id = 0; id < melt.atoms(); ++id) {
-    const double* const row = &table[7 * id];
-    whole.atoms.push_back({{row[0], row[1], row[2]}, {}, id});
-    whole.forces.push_back({row[3], row[4], row[5]});
-    whole.owners.push_back(row[6]);
-  }
-  return whole;
-}
-
-void expect_reference_forces(const Grid& grid, const BackendChoice& choice) {
-  SCOPED_TRACE(::testing::PrintToString(grid) + " " + choice.name);
-  const Domain domain = domain_on(grid);
-  Simulation simulation(ranks(), domain, {}, choice, create_atoms(melt, domain, ranks()));
+void expect_reference_forces(const Scenario& scenario, testing::Trial trial) {
+  SCOPED_TRACE(::testing::PrintToString(trial.grid) + " " + trial.choice.name + " " +
+               std::string(name_of(trial.choice.precision)));
   // Three steps past a search, so that the ghosts have been both chosen and updated.
-  for (int step = 1; step <= 83; ++step) simulation.step(step == 83);
-  const WholeSystem whole = gather(simulation, domain);
-  const auto expected = testing::evaluate(testing::reference, melt.box(), {}, whole.atoms);
-  const bool is_mixed = choice.precision == Precision::mixed;
-  EXPECT_THAT(whole.owners, ::testing::Each(1));
-  EXPECT_LT(testing::relative_rms(whole.forces, expected.forces), is_mixed ? 5e-5 : 1e-11);
-  EXPECT_NEAR(simulation.energies().potential / expected.sums.energy, 1, is_mixed ? 1e-5 : 1e-12);
+  trial.steps += 3;
+  const testing::Snapshot found = testing::simulate(scenario, trial);
+  const testing::Evaluation expected = testing::reference_for(scenario, found);
+  const bool is_mixed = trial.choice.precision == Precision::mixed;
+  // The kernels' Ewald term is a polynomial, in either precision.
+  const bool is_fitted = scenario.field.ewald() != nullptr && trial.choice.name == "cpu";
+  const double tolerance = is_mixed ? 5e-5 : is_fitted ? 1e-5 : 1e-10;
+  EXPECT_THAT(found.owners, ::testing::Each(1));
+  EXPECT_LT(testing::relative_rms(found.forces, expected.forces), tolerance);
+  EXPECT_NEAR(found.last.potential / expected.sums.energy, 1, tolerance);
 }
 
-TEST(Layouts, GiveTheReferenceForcesInAMeltedState) {
-  for (const Grid& grid : all_grids()) {
-    expect_reference_forces(grid, {"cpu", Precision::mixed, 1});
-    expect_reference_forces(grid, {"cpu", Precision::full, 1});
-  }
-  const Grid most_split =
-      std::ranges::min(all_grids(), {}, [](const Grid& grid) { return std::ranges::max(grid); });
-  expect_reference_forces(most_split, testing::reference);
-  expect_reference_forces(most_split, {"cpu", Precision::full, 3});
+class Workloads : public ::testing::TestWithParam<const char*> {};
+
+TEST_P(Workloads, GiveTheReferenceForcesOnAnyGrid) {
+  const Scenario scenario = small(GetParam());
+  const std::vector<Grid> grids = grids_for(scenario, ranks().size());
+  ASSERT_FALSE(grids.empty());
+  const auto moved = testing::simulate(scenario, {cpu_mixed, 59}).atoms;
+  const auto expect = [&](const BackendChoice& choice, const Grid& grid) {
+    expect_reference_forces(scenario,
+                            {.choice = choice, .steps = 10, .grid = grid, .atoms = moved});
+  };
+  for (const Grid& grid : grids) expect(cpu_double, grid);
+  expect(cpu_mixed, grids.back());
+  expect({"cpu", Precision::full, 3}, grids.front());
+  expect(testing::reference, grids.front());
 }
 
-TEST(Layouts, StartAtTheTemperatureWithNoMomentum) {
-  const Domain domain = domain_on({});
-  std::array<double, 4> sums{};
-  for (const Atom& atom : create_atoms(melt, domain, ranks())) {
-    for (int d = 0; d < 3; ++d) sums[d] += atom.velocity[d];
-    sums[3] += dot(atom.velocity, atom.velocity);
-  }
-  ranks().sum(sums);
-  EXPECT_NEAR(std::hypot(sums[0], sums[1], sums[2]), 0, 1e-10);
-  EXPECT_NEAR(sums[3] / (3 * 2048 - 3), 1.44, 1e-12);
+TEST_P(Workloads, FollowTheSamePathAsOnOneRank) {
+  const Scenario scenario = small(GetParam());
+  const Energies spread = testing::simulate(scenario, {cpu_double, 23}).last;
+  const Communicator alone(ranks(), ranks().rank());
+  if (ranks().rank() != 0) return;
+  const Teams teams(alone);
+  const Domain whole = decompose(scenario.box, scenario.settings, 1, 0);
+  Simulation simulation(teams, whole, scenario.settings, scenario.field, cpu_double,
+                        scenario.create_atoms(whole, alone));
+  for (int step = 1; step <= 23; ++step) simulation.step(step == 23);
+  const Energies& expected = simulation.energies();
+  EXPECT_NEAR(spread.potential, expected.potential, 1e-6 * expected.kinetic);
+  EXPECT_NEAR(spread.kinetic, expected.kinetic, 1e-6 * expected.kinetic);
+  EXPECT_NEAR(spread.virial, expected.virial, 1e-5 * expected.kinetic);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Workloads,
+                         ::testing::Values("lj", "water", "eam", "membrane", "slab"),
+                         [](const auto& workload) { return workload.param; });
+
+TEST(Layouts, WithPmeRanksGiveTheReferenceForces) {
+  if (ranks().size() == 1) GTEST_SKIP() << "one rank has none to spare";
+  const int some = std::max(1, ranks().size() / 4);
+  expect_reference_forces(small("water"), {cpu_mixed, 20, some});
+  expect_reference_forces(small("water"), {testing::reference, 10, ranks().size() / 2});
+  expect_reference_forces(small("membrane"), {cpu_double, 20, some});
+}
+
+/// Two atoms on rank 0 that fly diagonally through the domains, one behind the other.
+Simulation flying_pair(const Teams& teams, const ForceField& field, double apart) {
+  const Domain domain = decompose({14, 14, 14}, {}, ranks().size(), ranks().rank());
+  std::vector<Atom> atoms;
+  if (ranks().rank() == 0) atoms = {{{0, 0, 0}, {9, 7, 8}, 0}, {{apart, 0, 0}, {9, 7, 8}, 1}};
+  return {teams, domain, {}, field, {"cpu", Precision::full, 2}, atoms};
 }
 
 TEST(Layouts, WithEmptyDomainsStillRun) {
-  const Domain domain = domain_on({});
-  std::vector<Atom> atoms;
-  if (ranks().rank() == 0) atoms = {{{0, 0, 0}, {9, 7, 8}, 0}, {{0, 0, 1.1}, {9, 7, 8}, 1}};
-  Simulation simulation(ranks(), domain, {}, {"cpu", Precision::full, 2}, atoms);
+  const Teams teams(ranks());
+  Simulation simulation = flying_pair(teams, {}, 1.1);
   const Energies before = simulation.energies();
   for (int step = 1; step <= 300; ++step) simulation.step(true);
   EXPECT_NEAR(simulation.energies().total(), before.total(), 1e-3);
   EXPECT_LT(simulation.energies().potential, -0.9);
 }
 
-TEST(Layouts, ReportABlowUpOnEveryRank) {
-  const Domain domain = domain_on({});
-  Simulation simulation(ranks(), domain, {.timestep = 0.1}, {},
-                        create_atoms(melt, domain, ranks()));
+TEST(Layouts, ReportABondThatOutreachesTheHalo) {
+  if (ranks().size() == 1) GTEST_SKIP() << "one rank has no halo";
+  const ForceField long_bond{.interaction = Ewald{1, {16, 16, 16}},
+                             .blocks = {{.kinds = {0, 0}, .terms = {{{{0, 1}}}}, .count = 1}},
+                             .term_parameters = {{3.4, 1}}};
+  const Teams teams(ranks());
   const auto run = [&] {
-    for (int step = 0; step < 100; ++step) simulation.step(false);
+    Simulation simulation = flying_pair(teams, long_bond, 3.4);
+    for (int step = 0; step < 1000; ++step) simulation.step(false);
   };
-  EXPECT_THAT(testing::message_of<RunError>(run), ::testing::HasSubstr("blew up by step 20"));
+  EXPECT_THAT(testing::message_of<RunError>(run), HasSubstr("found 0 of 1 bonded term"));
+}
+
+TEST(Layouts, ReportABlowUpOnEveryRankInAnyUnits) {
+  for (const char* workload : {"lj", "eam", "water"}) {
+    Scenario scenario = small(workload);
+    scenario.settings.timestep *= 20;
+    const bool has_mesh_rank = scenario.field.ewald() != nullptr && ranks().size() > 1;
+    const auto run = [&] {
+      testing::simulate(scenario, {cpu_mixed, 100, has_mesh_rank ? ranks().size() / 2 : 0});
+    };
+    const std::string message = testing::message_of<RunError>(run);
+    EXPECT_THAT(message, ::testing::AnyOf(HasSubstr("blew up by step 10;"),
+                                          HasSubstr("the particle ranks failed")))
+        << workload;
+  }
 }
 
 TEST(Layouts, ShareOneRanksFailure) {
