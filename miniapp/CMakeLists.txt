@@ -5,9 +5,7 @@ mdperf_library(parallel host.cpp parallel_main.cpp teams.cpp
 target_link_libraries(mdperf_parallel PUBLIC mdperf::instrumentation
                       PRIVATE mdperf::hwloc $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::mpi_recording>)
 
-mdperf_library(miniapp backend.cpp decomposition.cpp halo.cpp migration.cpp simulation.cpp
-               cpu/cluster_grid.cpp cpu/cpu_backend.cpp cpu/integrator.cpp cpu/pair_filter.cpp
-               cpu/pair_kernel.cpp cpu/pair_search.cpp cpu/simd_target.cpp cpu/thread_forces.cpp)
+mdperf_library(miniapp backend.cpp decomposition.cpp halo.cpp migration.cpp simulation.cpp)
 target_link_libraries(mdperf_miniapp PUBLIC mdperf::parallel hwy::hwy OpenMP::OpenMP_CXX)
 target_compile_options(mdperf_miniapp PRIVATE -fno-math-errno)
 # The kernels keep vectors in arrays, which the scalable instruction sets do not allow; NEON serves
@@ -28,6 +26,7 @@ target_link_libraries(mdperf_benchmark_run PUBLIC mdperf::miniapp
 mdperf_program(mdperf-md app/main.cpp)
 target_link_libraries(mdperf-md PRIVATE mdperf::benchmark_run
                       $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::pmpi>)
+add_subdirectory(cpu)
 add_subdirectory(mesh)
 add_subdirectory(potentials)
 add_subdirectory(reference)

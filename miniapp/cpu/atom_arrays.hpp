@@ -40,7 +40,8 @@ class BondedForces {
 template <class Real>
 std::unique_ptr<BondedForces<Real>> make_bonded_forces(const BackendContext& context, int threads);
 
-/// All pairs among some of a rank's own atoms, which need not be whole molecules nor fill the domain.
+/// All pairs among some of a rank's own atoms, which need not be whole molecules nor fill the
+/// domain.
 class PairForces {
  public:
   virtual ~PairForces() = default;

@@ -8,10 +8,29 @@ namespace mdperf::md {
 inline constexpr int cluster_size = 4;
 inline constexpr int tile_pairs = cluster_size * cluster_size;
 
-/// Positions, velocities or forces of four atoms, as xxxx yyyy zzzz. An atom's slot is its
-/// cluster's index times four, plus its lane.
+/// One number for each of four atoms. An atom's slot is its cluster's index times four, plus its
+/// lane.
 template <class Real>
-using Cluster = std::array<std::array<Real, cluster_size>, 3>;
+using Row = std::array<Real, cluster_size>;
+
+/// Positions, velocities or forces of four atoms, as xxxx yyyy zzzz.
+template <class Real>
+using Cluster = std::array<Row<Real>, 3>;
+
+template <class Real>
+Real& at_slot(Row<Real>* rows, unsigned slot) {
+  return rows[slot / cluster_size][slot % cluster_size];
+}
+
+template <class Real>
+Real& at_slot(Cluster<Real>* clusters, unsigned slot, int dimension) {
+  return clusters[slot / cluster_size][dimension][slot % cluster_size];
+}
+
+template <class To, class From, std::size_t size>
+std::array<To, 3> converted(const std::array<From, size>& v) {
+  return {static_cast<To>(v[0]), static_cast<To>(v[1]), static_cast<To>(v[2])};
+}
 
 struct IndexRange {
   int begin = 0;

@@ -12,21 +12,13 @@ constexpr double z_bins_per_cluster = 4;
 /// A counting sort this fine orders a column well enough: the bounding boxes are exact regardless.
 constexpr int sort_bins_per_atom = 4;
 
-Bins make_bins(double lower, double length, double width) {
-  const double count = std::max(1.0, std::round(length / width));
-  return {static_cast<float>(lower), static_cast<float>(count / length), static_cast<int>(count)};
-}
-
-std::array<float, 3> to_float(const Vec3& v) {
-  return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
-}
-
 }  // namespace
 
 ClusterGrid::ClusterGrid(const Domain& domain, double list_cutoff, int threads)
     : domain_(domain), list_cutoff_(list_cutoff), threads_(threads) {}
 
-void ClusterGrid::lay_out_zones(double cluster_edge) {
+void ClusterGrid::lay_out_zones(const Census& census) {
+  const double cluster_edge = std::cbrt(cluster_size / census.density);
   const Vec3 size = domain_.size();
   zones_.clear();
   column_count_ = 0;
@@ -36,8 +28,13 @@ void ClusterGrid::lay_out_zones(double cluster_edge) {
     const auto exists = [&](int d) { return !is_beyond(d) || domain_.is_split(d); };
     if (!exists(0) || !exists(1) || !exists(2)) continue;
     const auto bins = [&](int d, double width) {
-      return is_beyond(d) ? make_bins(size[d] / 2, list_cutoff_, width)
-                          : make_bins(-size[d] / 2, size[d], width);
+      // The search takes a column's walls for its bounds, so they must hold overhanging atoms too.
+      const BoundingBox& atoms = census.zones[bits];
+      const double wall = size[d] / 2;
+      const double lower = std::min<double>(is_beyond(d) ? wall : -wall, atoms.lower[d]);
+      const double upper =
+          std::max<double>(wall + (is_beyond(d) ? list_cutoff_ : 0), atoms.upper[d]);
+      return make_bins(lower, upper - lower, width);
     };
     zone_index_[bits] = static_cast<int>(zones_.size());
     const Zone& zone = zones_.emplace_back(Zone{bits, bins(0, cluster_edge), bins(1, cluster_edge),
@@ -61,7 +58,8 @@ void ClusterGrid::deal_into_columns(std::span<const Atom> home, std::span<const 
       for (int atom = share.begin; atom < share.end; ++atom) {
         const bool is_own = atom < own;
         const Zone& zone = zones_[is_own ? 0 : zone_index_[ghosts[atom - own].zone]];
-        const auto position = to_float(is_own ? home[atom].position : ghosts[atom - own].position);
+        const auto position =
+            converted<float>(is_own ? home[atom].position : ghosts[atom - own].position);
         const int column = zone.column(zone.x.of(position[0]), zone.y.of(position[1]));
         visit(cursors[column]++, Member{position, atom});
       }
@@ -102,14 +100,11 @@ void ClusterGrid::cut_column(const Zone& zone, int column, std::vector<int>& cou
 
   const Member* member = sorted.data();
   for (int cluster = clusters.begin; cluster < clusters.end; ++cluster) {
-    BoundingBox box{member->position, member->position};
+    BoundingBox box;
     for (int slot = cluster * cluster_size; slot < (cluster + 1) * cluster_size; ++slot, ++member) {
       atom_in_slot_[slot] = member->atom;
       if (member->atom >= 0) slot_of_atom_[member->atom] = slot;
-      for (int d = 0; d < 3; ++d) {
-        box.lower[d] = std::min(box.lower[d], member->position[d]);
-        box.upper[d] = std::max(box.upper[d], member->position[d]);
-      }
+      box += {member->position, member->position};
     }
     bounds_[cluster] = box;
   }
@@ -132,8 +127,7 @@ void ClusterGrid::index_column(const Zone& zone, int column) {
 }
 
 Work ClusterGrid::sort(std::span<const Atom> home, std::span<const Ghost> ghosts) {
-  const auto own = static_cast<double>(std::max<std::size_t>(home.size(), 1));
-  lay_out_zones(std::cbrt(cluster_size * volume(domain_.size()) / own));
+  lay_out_zones(take_census(home, ghosts, domain_.size(), threads_));
   deal_into_columns(home, ghosts);
   for (Zone& zone : zones_) {
     zone.clusters = {first_cluster_[zone.first_column],
@@ -156,15 +150,15 @@ Work ClusterGrid::sort(std::span<const Atom> home, std::span<const Ghost> ghosts
     }
   }
 
-  // Per atom: two passes over its position, its member record written and read, its two index
+  // Per atom: three passes over its position, its member record written and read, its two index
   // entries, and its share of the tables. The sort's scratch space stays in the nearest cache.
   const auto atoms = static_cast<double>(home.size() + ghosts.size());
   const double tables = sizeof(BoundingBox) + z_bins_per_cluster * sizeof(IndexRange);
   const double kept = 2 * sizeof(Member) + 2 * sizeof(int) + tables / cluster_size;
   const double scratch = 3 * sizeof(Member) + (3 * sort_bins_per_atom + 4) * sizeof(int);
-  return {.flops = 18 * atoms,
-          .bytes = (2 * sizeof(Vec3) + kept + scratch) * atoms,
-          .streamed_bytes = (2 * sizeof(Vec3) + kept) * atoms};
+  return {.flops = 24 * atoms,
+          .bytes = (3 * sizeof(Vec3) + kept + scratch) * atoms,
+          .streamed_bytes = (3 * sizeof(Vec3) + kept) * atoms};
 }
 
 }  // namespace mdperf::md

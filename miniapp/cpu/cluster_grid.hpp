@@ -8,24 +8,12 @@
 #include <vector>
 
 #include "instrumentation/region.hpp"
+#include "miniapp/cpu/census.hpp"
 #include "miniapp/cpu/cluster.hpp"
 #include "miniapp/cpu/page_array.hpp"
 #include "miniapp/decomposition.hpp"
 
 namespace mdperf::md {
-
-/// Equal bins along one axis. What lies outside them belongs to the nearest.
-struct Bins {
-  float lower = 0;
-  float per_length = 1;
-  int count = 1;
-
-  [[nodiscard]] int of(float coordinate) const {
-    const int bin = static_cast<int>((coordinate - lower) * per_length);
-    return std::min(std::max(bin, 0), count - 1);
-  }
-  [[nodiscard]] float edge(int bin) const { return lower + static_cast<float>(bin) / per_length; }
-};
 
 struct Zone {
   int bits = 0;
@@ -35,11 +23,6 @@ struct Zone {
   IndexRange clusters;
 
   [[nodiscard]] int column(int ix, int iy) const { return first_column + ix * y.count + iy; }
-};
-
-struct BoundingBox {
-  std::array<float, 3> lower;
-  std::array<float, 3> upper;
 };
 
 class ClusterGrid {
@@ -66,6 +49,13 @@ class ClusterGrid {
   [[nodiscard]] int atom_in(int slot) const { return atom_in_slot_[slot]; }
   [[nodiscard]] int slot_of(int atom) const { return slot_of_atom_[atom]; }
 
+  /// Swaps the atoms in two slots of one cluster.
+  void swap_slots(int a, int b) {
+    std::swap(atom_in_slot_[a], atom_in_slot_[b]);
+    slot_of_atom_[atom_in_slot_[a]] = a;
+    slot_of_atom_[atom_in_slot_[b]] = b;
+  }
+
  private:
   struct Member {
     std::array<float, 3> position;
@@ -75,7 +65,7 @@ class ClusterGrid {
   static std::ptrdiff_t z_table_start(const Zone& zone, int column) {
     return zone.first_z_bin + std::ptrdiff_t{column - zone.first_column} * zone.z.count;
   }
-  void lay_out_zones(double cluster_edge);
+  void lay_out_zones(const Census& census);
   void deal_into_columns(std::span<const Atom> home, std::span<const Ghost> ghosts);
   void cut_column(const Zone& zone, int column, std::vector<int>& counts,
                   std::vector<Member>& sorted);

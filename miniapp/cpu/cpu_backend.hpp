@@ -12,7 +12,7 @@
 
 namespace mdperf::md {
 
-std::unique_ptr<Backend> make_cpu_backend(Precision precision, int threads, const Domain& domain,
-                                          const Settings& settings);
+std::unique_ptr<Backend> make_cpu_backend(Precision precision, int threads,
+                                          const BackendContext& context);
 
 }  // namespace mdperf::md

@@ -10,7 +10,16 @@ template <class Real>
 void kick_and_drift(IndexRange clusters, Real kick, Real timestep, Cluster<Real>* positions,
                     Cluster<Real>* velocities, Cluster<Real>* forces);
 
-/// Of the velocities after a kick, which is not applied.
+template <class Real>
+void scale_velocities(IndexRange clusters, Real factor, Cluster<Real>* velocities) {
+  for (int c = clusters.begin; c < clusters.end; ++c) {
+    for (Row<Real>& row : velocities[c]) {
+      for (Real& velocity : row) velocity *= factor;
+    }
+  }
+}
+
+/// For unit mass, of the velocities after a kick, which is not applied.
 template <class Real>
 double kinetic_energy_after(IndexRange clusters, Real kick, const Cluster<Real>* velocities,
                             const Cluster<Real>* forces);

@@ -1,5 +1,9 @@
 #include "miniapp/cpu/pair_filter.hpp"
 
+#include <utility>
+
+#include "miniapp/force_field.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "miniapp/cpu/pair_filter.cpp"
 #include <hwy/foreach_target.h>
@@ -47,6 +51,36 @@ int filter_double(const Cluster<double>& cluster, const Cluster<double>* positio
   return filter(cluster, positions, candidates, cutoff2, kept);
 }
 
+void mark_exclusions(const Row<std::uint32_t>* keys, PairList& list, Exclusions& exclusions) {
+  using T = Tile<std::uint32_t>;
+  const T::Tag d;
+  // A difference from -range to range, plus range, is a small unsigned number.
+  const auto range = hn::Set(d, exclusion_range);
+  const auto limit = hn::Set(d, 2 * exclusion_range + 1);
+  exclusions.masks.clear();
+  exclusions.first_mask.assign(1, 0);
+  for (const ListEntry& entry : list.entries) {
+    T::Vector raised[T::vectors];
+    for (int k = 0; k < T::vectors; ++k) {
+      raised[k] = hn::Add(T::load_i(keys[entry.cluster], k), range);
+    }
+    int front = entry.partners.begin;
+    for (int place = front; place < entry.partners.end; ++place) {
+      unsigned mask = 0;
+      for (int k = 0; k < T::vectors; ++k) {
+        const auto other = T::load_j(keys[list.partners[place]], k % T::pieces);
+        std::uint8_t bits[8] = {};
+        hn::StoreMaskBits(d, hn::Lt(hn::Sub(raised[k], other), limit), bits);
+        mask |= static_cast<unsigned>(bits[0] | bits[1] << 8) << (k * T::lanes);
+      }
+      if (mask == 0) continue;
+      exclusions.masks.push_back(static_cast<std::uint16_t>(mask));
+      std::swap(list.partners[front++], list.partners[place]);
+    }
+    exclusions.first_mask.push_back(static_cast<int>(exclusions.masks.size()));
+  }
+}
+
 }  // namespace mdperf::md::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -55,6 +89,11 @@ namespace mdperf::md {
 
 HWY_EXPORT(filter_mixed);
 HWY_EXPORT(filter_double);
+HWY_EXPORT(mark_exclusions);
+
+void find_exclusions(const Row<std::uint32_t>* keys, PairList& list, Exclusions& exclusions) {
+  HWY_DYNAMIC_DISPATCH(mark_exclusions)(keys, list, exclusions);
+}
 
 int keep_in_range(const Cluster<float>& cluster, const Cluster<float>* positions,
                   std::span<const int> candidates, float cutoff2, int* kept) {

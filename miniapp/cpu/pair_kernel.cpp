@@ -1,34 +1,30 @@
 #include "miniapp/cpu/pair_kernel.hpp"
 
+#include <algorithm>
+#include <string_view>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "miniapp/cpu/pair_kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "miniapp/cpu/tile.hpp"
+#include "miniapp/cpu/terms/eam.hpp"
+#include "miniapp/cpu/terms/ewald.hpp"
+#include "miniapp/cpu/terms/potential.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
 
-/// One i-cluster against its partners, with its positions and force sums held in registers.
-///
-/// A tile is done in two passes, distances and then forces. In one pass its chain of dependent
-/// instructions is too long for the core to overlap enough tiles: on Zen 3, two passes take a
-/// sixth less time, although they subtract the positions twice.
-template <class Real, bool with_totals>
+/// One i-cluster against its partners, with its positions and sums held in registers.
+template <class Real>
 class ClusterKernel {
   using T = Tile<Real>;
   using Vector = typename T::Vector;
   static constexpr typename T::Tag d{};
 
  public:
-  /// 1 / r^2 for each pair of a tile, and 0 for those out of range.
-  struct Distances {
-    Vector inverse2[T::vectors];
-  };
-
   HWY_INLINE ClusterKernel(const Cluster<Real>& cluster, Real cutoff2)
-      : cutoff2_(hn::Set(d, cutoff2)), energy_(hn::Zero(d)), virial_(hn::Zero(d)) {
+      : cutoff2_(hn::Set(d, cutoff2)) {
     for (int c = 0; c < 3; ++c) {
       for (int k = 0; k < T::vectors; ++k) {
         xi_[c][k] = T::load_i(cluster[c], k);
@@ -37,26 +33,24 @@ class ClusterKernel {
     }
   }
 
-  template <bool is_self>
-  HWY_INLINE Distances measure(const Cluster<Real>& xj) {
-    Distances distances;
+  template <bool is_self, class Terms>
+  HWY_INLINE void measure(const Cluster<Real>& xj, int tile, Terms& terms) const {
+    Vector r2[T::vectors];
     for (int k = 0; k < T::vectors; ++k) {
       const Vector x = separation(xj, 0, k);
       const Vector y = separation(xj, 1, k);
       const Vector z = separation(xj, 2, k);
-      Vector r2 = hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
-      if constexpr (is_self) r2 = hn::Add(r2, hn::LoadU(d, &self_exclusion[k * T::lanes]));
-      const auto in_range = hn::Lt(r2, cutoff2_);
-      distances.inverse2[k] = hn::IfThenElseZero(in_range, hn::Div(hn::Set(d, Real{1}), r2));
-      if constexpr (with_totals) in_range_ += hn::CountTrue(d, in_range);
+      r2[k] = hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
+      if constexpr (is_self) r2[k] = hn::Add(r2[k], hn::LoadU(d, &self_exclusion[k * T::lanes]));
     }
-    return distances;
+    for (int k = 0; k < T::vectors; ++k) terms.keep(tile * T::vectors + k, r2[k], cutoff2_);
   }
 
-  HWY_INLINE void push(const Cluster<Real>& xj, const Distances& distances,
+  template <class Terms>
+  HWY_INLINE void push(const Cluster<Real>& xj, int tile, const Terms& terms,
                        Cluster<Real>& forces_j) {
     Vector scale[T::vectors];
-    for (int k = 0; k < T::vectors; ++k) scale[k] = force_over_r(distances.inverse2[k]);
+    for (int k = 0; k < T::vectors; ++k) scale[k] = terms.force_over_r(tile * T::vectors + k);
     Vector fj[3][T::pieces];
     for (int c = 0; c < 3; ++c) {
       for (int k = 0; k < T::vectors; ++k) {
@@ -69,13 +63,19 @@ class ClusterKernel {
     T::subtract_from_j(fj, forces_j);
   }
 
-  HWY_INLINE void finish(Cluster<Real>& forces_i, PairTotals* totals) const {
-    for (int c = 0; c < 3; ++c) T::add_to_i(fi_[c], forces_i[c]);
-    if constexpr (with_totals) {
-      totals->sums.energy += hn::GetLane(hn::SumOfLanes(d, energy_));
-      totals->sums.virial += hn::GetLane(hn::SumOfLanes(d, virial_));
-      totals->pairs_in_range += static_cast<double>(in_range_);
+  HWY_INLINE void add_densities(int tile, const EamTerms<Real>& terms, Row<Real>& densities_j) {
+    Vector sums[T::pieces];
+    for (int k = 0; k < T::vectors; ++k) {
+      const Vector density = terms.density(tile * T::vectors + k);
+      fi_[0][k] = hn::Add(fi_[0][k], density);
+      sums[k % T::pieces] = k < T::pieces ? density : hn::Add(sums[k % T::pieces], density);
     }
+    for (int piece = 0; piece < T::pieces; ++piece) T::add_to_j(sums[piece], piece, densities_j);
+  }
+
+  template <int rows>
+  HWY_INLINE void finish(Cluster<Real>& forces_i) const {
+    for (int c = 0; c < rows; ++c) T::add_to_i(fi_[c], forces_i[c]);
   }
 
  private:
@@ -88,57 +88,83 @@ class ClusterKernel {
     return hn::Sub(xi_[c][k], T::load_j(xj[c], k % T::pieces));
   }
 
-  /// -dU/dr / r for U = 4 (r^-12 - r^-6).
-  HWY_INLINE Vector force_over_r(Vector inverse2) {
-    const Vector inverse4 = hn::Mul(inverse2, inverse2);
-    const Vector inverse6 = hn::Mul(inverse4, inverse2);
-    const Vector slope = hn::MulSub(hn::Set(d, Real{48}), inverse6, hn::Set(d, Real{24}));
-    if constexpr (with_totals) {
-      const Vector four = hn::Set(d, Real{4});
-      energy_ = hn::MulAdd(hn::MulSub(four, inverse6, four), inverse6, energy_);
-      virial_ = hn::MulAdd(slope, inverse6, virial_);
-    }
-    return hn::Mul(slope, hn::Mul(inverse4, inverse4));
-  }
-
   Vector xi_[3][T::vectors];
   Vector fi_[3][T::vectors];
   Vector cutoff2_;
-  Vector energy_;
-  Vector virial_;
-  std::size_t in_range_ = 0;
 };
 
-template <class Real, bool with_totals>
-HWY_NOINLINE void run_list(const PairTask<Real>& task, PairTotals* totals) {
-  using Kernel = ClusterKernel<Real, with_totals>;
-  constexpr int batch = 64;
-  typename Kernel::Distances distances[batch + 1];  // The last is the cluster with itself.
+/// What every tile costs. For forces it reads a cluster's positions twice, reads and writes its
+/// forces, and takes the separation twice.
+template <class Real, class Terms, bool densities_only>
+PairTotals tile_work(double tiles) {
+  const double flops = densities_only ? 10 : geometry_flops + 3 + Terms::flops_per_pair;
+  const double rows = densities_only ? 5 : 12;
+  const double scratch = densities_only ? 4 : Terms::scratch_accesses;
+  return {.flops = flops * tile_pairs * tiles,
+          .bytes = (rows * cluster_size + scratch * tile_pairs) * sizeof(Real) * tiles};
+}
+
+template <class Real, class Terms, bool densities_only = false>
+HWY_NOINLINE PairTotals run_list(const PairTask<Real>& task) {
+  Terms terms(task);
+  PairTotals totals = tile_work<Real, Terms, densities_only>(task.list->partner_count);
   const Cluster<Real>* const positions = task.positions;
   const ForceTarget<Real> forces = task.forces;
-  for (const ListEntry entry : task.list->entries) {
+  for (std::size_t index = 0; index < task.list->entries.size(); ++index) {
+    const ListEntry entry = task.list->entries[index];
+    if (entry.partners.size() == 0) continue;
     const int i = entry.cluster;
-    Kernel kernel(displaced(positions[i], entry.image, task.box), task.cutoff2);
-    if (entry.with_itself) distances[batch] = kernel.template measure<true>(positions[i]);
-    for (int first = entry.partners.begin; first < entry.partners.end; first += batch) {
-      const int* const j = &task.list->partners[first];
-      const int count = std::min(batch, entry.partners.end - first);
-      for (int k = 0; k < count; ++k)
-        distances[k] = kernel.template measure<false>(positions[j[k]]);
-      for (int k = 0; k < count; ++k) kernel.push(positions[j[k]], distances[k], forces[j[k]]);
+    ClusterKernel<Real> kernel(displaced(positions[i], entry.image, task.box), task.cutoff2);
+    for (int done = 0; done < entry.partners.size(); done += batch_tiles) {
+      const int* const j = &task.list->partners[entry.partners.begin + done];
+      const int tiles = std::min(batch_tiles, entry.partners.size() - done);
+      const bool with_itself = entry.with_itself && done == 0;
+      if (with_itself) kernel.template measure<true>(positions[i], 0, terms);
+      for (int k = with_itself ? 1 : 0; k < tiles; ++k) {
+        kernel.template measure<false>(positions[j[k]], k, terms);
+      }
+      if constexpr (densities_only) {
+        terms.evaluate_densities({i, j, tiles});
+        for (int k = 0; k < tiles; ++k) kernel.add_densities(k, terms, forces[j[k]][0]);
+      } else {
+        // Four atoms exclude too few others to fill a batch.
+        const IndexRange masks = done == 0 ? task.exclusions->of(index) : IndexRange{};
+        terms.evaluate({i, j, tiles, masks}, task.with_sums ? &totals : nullptr);
+        for (int k = 0; k < tiles; ++k) kernel.push(positions[j[k]], k, terms, forces[j[k]]);
+      }
     }
-    if (entry.with_itself) kernel.push(positions[i], distances[batch], forces[i]);
-    kernel.finish(forces[i], totals);
+    kernel.template finish<densities_only ? 1 : 3>(forces[i]);
+  }
+  if constexpr (requires { terms.work; }) totals += terms.work;
+  return totals;
+}
+
+template <class Real, int index = 0>
+PairTotals run_potential(const PairTask<Real>& task, int wanted) {
+  if constexpr (index + 1 < potential_count) {
+    if (wanted != index) return run_potential<Real, index + 1>(task, wanted);
+  }
+  if constexpr (std::string_view(PotentialFile<Lanes<Real>, index>::name) == "lj") {
+    return run_list<Real, LennardJonesTerms<Real>>(task);
+  } else {
+    return run_list<Real, PotentialTerms<Real, index>>(task);
   }
 }
 
-void run_mixed(const PairTask<float>& task, PairTotals* totals) {
-  (totals != nullptr ? run_list<float, true> : run_list<float, false>)(task, totals);
+template <class Real>
+PairTotals run_law(const PairTask<Real>& task) {
+  if (const auto* law = std::get_if<PotentialLaw>(task.law)) {
+    return run_potential(task, law->potential->index);
+  }
+  if (std::holds_alternative<EwaldLaw<Real>>(*task.law)) {
+    return run_list<Real, EwaldTerms<Real>>(task);
+  }
+  return task.densities_only ? run_list<Real, EamTerms<Real>, true>(task)
+                             : run_list<Real, EamTerms<Real>>(task);
 }
 
-void run_double(const PairTask<double>& task, PairTotals* totals) {
-  (totals != nullptr ? run_list<double, true> : run_list<double, false>)(task, totals);
-}
+PairTotals run_mixed(const PairTask<float>& task) { return run_law(task); }
+PairTotals run_double(const PairTask<double>& task) { return run_law(task); }
 
 }  // namespace mdperf::md::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -149,12 +175,12 @@ namespace mdperf::md {
 HWY_EXPORT(run_mixed);
 HWY_EXPORT(run_double);
 
-void add_pair_forces(const PairTask<float>& task, PairTotals* totals) {
-  HWY_DYNAMIC_DISPATCH(run_mixed)(task, totals);
+PairTotals add_pair_forces(const PairTask<float>& task) {
+  return HWY_DYNAMIC_DISPATCH(run_mixed)(task);
 }
 
-void add_pair_forces(const PairTask<double>& task, PairTotals* totals) {
-  HWY_DYNAMIC_DISPATCH(run_double)(task, totals);
+PairTotals add_pair_forces(const PairTask<double>& task) {
+  return HWY_DYNAMIC_DISPATCH(run_double)(task);
 }
 
 }  // namespace mdperf::md

@@ -34,8 +34,7 @@ class Search {
       : grid_(grid),
         positions_(positions),
         domain_(domain),
-        box_{static_cast<Real>(domain.box[0]), static_cast<Real>(domain.box[1]),
-             static_cast<Real>(domain.box[2])},
+        box_(converted<Real>(domain.box)),
         cutoff2_(static_cast<Real>(list_cutoff * list_cutoff)),
         // The grid is in single precision, so the coarse pass reaches a few roundings further.
         reach_(static_cast<float>(list_cutoff + 1e-6 * std::ranges::max(domain.size()))),
@@ -166,10 +165,9 @@ class Search {
         const auto [sx, sy] = group->image;
         const Bins& z = group->zone->z;
         if (group->zone->bits == 0 && sx == 0 && sy == 0 && sz >= 0) {
-          // In its own column a cluster takes the later ones, and all of the image above.
+          // In its own column a cluster takes itself, the later ones, and all of the image above.
           with_itself = sz == 0;
-          const int begin =
-              with_itself ? cluster + 1 : own_table[z.of(box.lower[2] - reach_)].begin;
+          const int begin = with_itself ? cluster : own_table[z.of(box.lower[2] - reach_)].begin;
           out = append(out, begin, own_table[z.of(box.upper[2] + reach_)].end);
         }
         if (reaches(z)) out = add_candidates(*group, box, out);
@@ -190,11 +188,10 @@ class Search {
         keep_in_range(displaced(positions_[entry.cluster], entry.image, box_), positions_,
                       candidates, cutoff2_, &list_.partners[list_.partner_count]);
     candidates_tested_ += static_cast<double>(candidates.size());
-    if (kept == 0 && !entry.with_itself) return;
+    if (kept == 0) return;
     entry.partners = {list_.partner_count, list_.partner_count + kept};
     list_.entries.push_back(entry);
     list_.partner_count += kept;
-    list_.tiles += kept + (entry.with_itself ? 1 : 0);
   }
 
   const ClusterGrid& grid_;
@@ -219,12 +216,43 @@ Work search_pairs(const ClusterGrid& grid, const Cluster<Real>* positions, const
                   double list_cutoff, int part, int parts, PairList& list) {
   list.entries.clear();
   list.partner_count = 0;
-  list.tiles = 0;
   Search<Real> search(grid, positions, domain, list_cutoff, list);
   for (const Zone& zone : grid.zones()) search.search_zone(zone, zone.clusters.part(part, parts));
   return search.work();
 }
 
+template <class Real>
+Work prune_pairs(const PairList& list, const Exclusions& exclusions, const Cluster<Real>* positions,
+                 const Vec3& box, double cutoff, PairList& pruned) {
+  const auto periods = converted<Real>(box);
+  pruned.entries = list.entries;
+  pruned.partners.resize(list.partners.size());
+  int count = 0;
+  for (std::size_t index = 0; index < list.entries.size(); ++index) {
+    ListEntry& entry = pruned.entries[index];
+    const std::span partners(&list.partners[entry.partners.begin], entry.partners.size());
+    const int fixed = exclusions.of(index).size();
+    int* const out = &pruned.partners[count];
+    std::copy_n(partners.begin(), fixed, out);
+    const int kept =
+        fixed + keep_in_range(displaced(positions[entry.cluster], entry.image, periods), positions,
+                              partners.subspan(fixed), static_cast<Real>(cutoff * cutoff),
+                              out + fixed);
+    entry.partners = {count, count + kept};
+    count += kept;
+  }
+  pruned.partner_count = count;
+  const auto tested = static_cast<double>(list.partner_count - std::ssize(exclusions.masks));
+  const double lists = list.bytes() + pruned.bytes();
+  return {.flops = filter_flops_per_pair * tile_pairs * tested,
+          .bytes = sizeof(Cluster<Real>) * tested + lists,
+          .streamed_bytes = lists};
+}
+
+template Work prune_pairs(const PairList&, const Exclusions&, const Cluster<float>*, const Vec3&,
+                          double, PairList&);
+template Work prune_pairs(const PairList&, const Exclusions&, const Cluster<double>*, const Vec3&,
+                          double, PairList&);
 template Work search_pairs(const ClusterGrid&, const Cluster<float>*, const Domain&, double, int,
                            int, PairList&);
 template Work search_pairs(const ClusterGrid&, const Cluster<double>*, const Domain&, double, int,

@@ -12,4 +12,9 @@ template <class Real>
 Work search_pairs(const ClusterGrid& grid, const Cluster<Real>* positions, const Domain& domain,
                   double list_cutoff, int part, int parts, PairList& list);
 
+/// Copies the list without the tiles that have no pair within `cutoff` now.
+template <class Real>
+Work prune_pairs(const PairList& list, const Exclusions& exclusions, const Cluster<Real>* positions,
+                 const Vec3& box, double cutoff, PairList& pruned);
+
 }  // namespace mdperf::md

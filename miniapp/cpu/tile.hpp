@@ -26,7 +26,7 @@ template <class Real>
 struct Tile {
   using Tag = hn::CappedTag<Real, tile_pairs>;
   using Vector = hn::Vec<Tag>;
-  using Row = std::array<Real, cluster_size>;
+  using Row = md::Row<Real>;
   static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
   static constexpr int vectors = tile_pairs / lanes;
   /// Vectors that the four j-atoms take. Vector k holds the j-atoms of piece k % pieces.
@@ -68,6 +68,12 @@ struct Tile {
     for (int c = 0; c < 3; ++c) {
       for (int p = 0; p < pieces; ++p) hn::StoreU(results[c][p], d, &cluster[c][p * lanes]);
     }
+  }
+
+  static HWY_INLINE void add_to_j(Vector values, int piece, Row& row) {
+    const hn::CappedTag<Real, cluster_size> d;
+    Real* const sums = &row[piece * lanes];
+    hn::StoreU(hn::Add(hn::LoadU(d, sums), fold(Tag(), values)), d, sums);
   }
 
   /// Adds to each i-atom the sum of its lanes.

@@ -1,5 +1,6 @@
 // Rigid three-site water, for CPUs and GPUs alike. oh1 and oh2 run from the oxygen to its hydrogens.
 #define SETTLE_FLOPS 245
+#define WATER_SUMS_FLOPS 150
 
 typedef struct {
   real oxygen_mass, hydrogen_mass, oh_length, hh_length;

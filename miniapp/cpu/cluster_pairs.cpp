@@ -1,0 +1,262 @@
+#include "miniapp/cpu/cluster_pairs.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "miniapp/cpu/pair_filter.hpp"
+#include "miniapp/cpu/pair_search.hpp"
+#include "miniapp/cpu/threads.hpp"
+
+namespace mdperf::md {
+
+template <class Real>
+ClusterPairs<Real>::ClusterPairs(const BackendContext& context, int threads)
+    : context_(context),
+      threads_(threads),
+      law_(make_pair_law<Real>(context.field, context.settings)),
+      grid_(context.domain, context.settings.list_cutoff(), threads),
+      lists_(threads),
+      pruned_(threads),
+      exclusions_(threads),
+      thread_forces_(threads) {}
+
+/// A place that no atom, other filler or periodic image of one comes near.
+template <class Real>
+Vec3 ClusterPairs<Real>::filler_position(int slot) const {
+  constexpr int side = 2048;
+  const double spacing =
+      2 * (std::ranges::max(context_.domain.size()) + context_.settings.list_cutoff());
+  const Grid site{slot % side + 2, slot / side % side, slot / side / side};
+  return {spacing * site[0], spacing * site[1], spacing * site[2]};
+}
+
+/// Also moves the atoms with Lennard-Jones to the cluster's first lanes.
+template <class Real>
+void ClusterPairs<Real>::fill_parameters(int cluster, std::span<const Atom> home,
+                                         std::span<const Ghost> ghosts) {
+  Cluster<Real>& rows = parameters_[cluster] = {};
+  Row<std::uint32_t>& keys = keys_[cluster];
+  const int first = cluster * cluster_size;
+  for (int lane = 0, front = 0; lane < cluster_size; ++lane) {
+    const int atom = grid_.atom_in(first + lane);
+    if (atom < 0) {
+      keys[lane] = keys[0];  // It gives no further tile an exclusion.
+      continue;
+    }
+    const Site site = context_.field.site(atom < std::ssize(home) ? home[atom].id
+                                                                  : ghosts[atom - home.size()].id);
+    const AtomKind& kind = context_.field.kinds[site.kind];
+    const auto own = converted<Real>(Vec3{kind.charge, kind.root_c6, kind.root_c12});
+    for (int row = 0; row < 3; ++row) rows[row][lane] = own[row];
+    keys[lane] = static_cast<std::uint32_t>(site.exclusion_key);
+    if (kind.root_c6 == 0 && kind.root_c12 == 0) continue;
+    for (Row<Real>& row : rows) std::swap(row[front], row[lane]);
+    std::swap(keys[front], keys[lane]);
+    grid_.swap_slots(first + front++, first + lane);
+  }
+}
+
+template <class Real>
+void ClusterPairs<Real>::fill(IndexRange clusters, std::span<const Atom> home,
+                              std::span<const Ghost> ghosts) {
+  const int own = static_cast<int>(home.size());
+  for (int cluster = clusters.begin; cluster < clusters.end; ++cluster) {
+    if (context_.field.ewald()) fill_parameters(cluster, home, ghosts);
+    if (context_.field.embedded()) slopes_[cluster] = {};
+    forces_[cluster] = {};
+    for (int slot = cluster * cluster_size; slot < (cluster + 1) * cluster_size; ++slot) {
+      const int atom = grid_.atom_in(slot);
+      const Vec3 position = atom < 0     ? filler_position(slot)
+                            : atom < own ? home[atom].position
+                                         : ghosts[atom - own].position;
+      for (int d = 0; d < 3; ++d) at_slot(positions(), slot, d) = static_cast<Real>(position[d]);
+    }
+  }
+}
+
+template <class Real>
+Work ClusterPairs<Real>::search(std::span<const Atom> home, std::span<const Ghost> ghosts) {
+  Work work = grid_.sort(home, ghosts);
+  home_ = grid_.zones().front().clusters;
+  ghosts_ = {home_.end, grid_.cluster_count()};
+  positions_.make_room(ghosts_.end);
+  forces_.make_room(ghosts_.end);
+  if (context_.field.ewald()) {
+    parameters_.make_room(ghosts_.end);
+    keys_.make_room(ghosts_.end);
+  }
+  if (context_.field.embedded()) slopes_.make_room(ghosts_.end);
+  thread_forces_.set_clusters(home_, ghosts_);
+  on_each_thread(threads_, [&](int thread) {
+    fill(home_.part(thread, threads_), home, ghosts);
+    fill(ghosts_.part(thread, threads_), home, ghosts);
+  });
+  const double filled = static_cast<double>(home.size_bytes() + ghosts.size_bytes()) +
+                        (2 * cluster_bytes + parameter_bytes()) * ghosts_.end;
+  work += {.bytes = filled, .streamed_bytes = filled + cluster_bytes * ghosts_.end};
+
+  work += sum_over_threads(threads_, [&](int thread) {
+    PairList& list = lists_[thread];
+    Work part = search_pairs(grid_, positions(), context_.domain, context_.settings.list_cutoff(),
+                             thread, threads_, list);
+    if (context_.field.ewald()) {
+      find_exclusions(keys_.data(), list, exclusions_[thread]);
+      const double key_bytes = sizeof(Row<std::uint32_t>);
+      part +=
+          {.bytes = list.bytes() + key_bytes * list.partner_count, .streamed_bytes = list.bytes()};
+    }
+    thread_forces_.plan(thread, list);
+    return part;
+  });
+  prune_lists();
+  return work;
+}
+
+template <class Real>
+void ClusterPairs<Real>::prune(const StepPlan& plan) {
+  if (plan.prune && !plan.search) prune_lists();
+}
+
+template <class Real>
+void ClusterPairs<Real>::prune_lists() {
+  if (context_.settings.prune_interval == 0) return;
+  static const RegionLabel label("prune pairs", Phase::search);
+  Region region(label);
+  region.count(sum_over_threads(threads_, [&](int thread) {
+    return prune_pairs(lists_[thread], exclusions_[thread], positions(), context_.domain.box,
+                       context_.settings.pruned_cutoff(), pruned_[thread]);
+  }));
+  region.count({.streamed_bytes = cluster_bytes * ghosts_.end});
+}
+
+template <class Real>
+PairTotals ClusterPairs<Real>::run_kernel(bool with_sums, bool densities_only) {
+  std::fill(forces() + ghosts_.begin, forces() + ghosts_.end, Cluster<Real>{});
+  std::vector<PairTotals> totals(threads_);
+  const auto cutoff2 = static_cast<Real>(context_.settings.cutoff * context_.settings.cutoff);
+#pragma omp parallel num_threads(threads_)
+  {
+#pragma omp for schedule(static, 1)
+    for (int thread = 0; thread < threads_; ++thread) {
+      totals[thread] = add_pair_forces(PairTask<Real>{
+          &law_, &current_lists()[thread], &exclusions_[thread], positions(), parameters_.data(),
+          slopes_.data(), thread_forces_.target(thread, forces()),
+          converted<Real>(context_.domain.box), cutoff2, with_sums, densities_only});
+    }
+#pragma omp for schedule(static, 1) nowait
+    for (int thread = 0; thread < threads_; ++thread) thread_forces_.fold(thread, forces());
+  }
+  for (int thread = 1; thread < threads_; ++thread) totals[0] += totals[thread];
+  return totals[0];
+}
+
+template <class Real>
+Work ClusterPairs<Real>::pass_work(const PairTotals& totals) const {
+  double entries = 0;
+  double lists = 0;
+  for (const PairList& list : current_lists()) {
+    entries += static_cast<double>(list.entries.size());
+    lists += list.bytes();
+  }
+  const double folded = 4 * cluster_bytes * static_cast<double>(thread_forces_.spilled_clusters());
+  return {.flops = totals.flops,
+          .bytes = totals.bytes + 3 * cluster_bytes * entries + lists + folded,
+          .streamed_bytes = (3 * cluster_bytes + parameter_bytes()) * ghosts_.end + lists + folded};
+}
+
+template <class Real>
+void ClusterPairs<Real>::add_densities() {
+  static const RegionLabel label("pair densities", Phase::nonbonded);
+  Region region(label);
+  const PairTotals totals = run_kernel(false, true);
+  region.count(pass_work(totals) += {.useful_flops = totals.useful_flops});
+}
+
+template <class Real>
+ForceSums ClusterPairs<Real>::add_forces(bool with_sums) {
+  static const RegionLabel label("pair forces", Phase::nonbonded);
+  Region region(label);
+  const PairTotals totals = run_kernel(with_sums, false);
+  if (with_sums) useful_flops_ = totals.useful_flops;
+  region.count(pass_work(totals) += {.useful_flops = useful_flops_ + totals.useful_sum_flops});
+  return totals.sums;
+}
+
+template <class Real>
+double ClusterPairs<Real>::embed() {
+  static const RegionLabel label("embedding", Phase::nonbonded);
+  Region region(label);
+  const Spline& embedding = context_.field.embedded()->embedding;
+  const double slots = cluster_size * home_.size();
+  const double streamed = (3 * sizeof(Real) + sizeof(int)) * slots;
+  region.count({20 * slots, 20 * slots, streamed + 4 * sizeof(double) * slots, streamed});
+  return sum_over_threads(threads_, [&](int thread) {
+    double energy = 0;
+    for_each_atom(home_.part(thread, threads_), [&](int slot, int /*atom*/) {
+      const SplinePoint point =
+          spline_point(embedding, std::exchange(at_slot(forces(), slot, 0), 0));
+      at_slot(slopes_.data(), slot) = static_cast<Real>(point.slope);
+      energy += point.value;
+    });
+    return energy;
+  });
+}
+
+template <class Real>
+void ClusterPairs<Real>::load_positions(std::span<const Quad<Real>> atoms) {
+  static const RegionLabel label("positions to clusters", Phase::nonbonded);
+  Region region(label);
+  const bool with_slopes = context_.field.embedded() != nullptr;
+  on_each_thread(threads_, [&](int thread) {
+    for (const IndexRange clusters : {home_, ghosts_}) {
+      for_each_atom(clusters.part(thread, threads_), [&](int slot, int atom) {
+        for (int d = 0; d < 3; ++d) at_slot(positions(), slot, d) = atoms[atom][d];
+        if (with_slopes) at_slot(slopes_.data(), slot) = atoms[atom][3];
+      });
+    }
+  });
+  const double bytes =
+      static_cast<double>(atoms.size_bytes()) + (cluster_bytes + sizeof(Row<int>)) * ghosts_.end;
+  region.count({.bytes = bytes, .streamed_bytes = bytes});
+}
+
+template <class Real>
+void ClusterPairs<Real>::unload(Field field, std::span<Quad<Real>> sums, Unloading how) {
+  static const RegionLabel label("forces from clusters", Phase::nonbonded);
+  Region region(label);
+  on_each_thread(threads_, [&](int thread) {
+    for (const IndexRange clusters : {home_, ghosts_}) {
+      const IndexRange share = clusters.part(thread, threads_);
+      for_each_atom(share, [&](int slot, int atom) {
+        if (how == Unloading::replace) sums[atom] = {};
+        if (field == Field::density) {
+          sums[atom][3] += std::exchange(at_slot(forces(), slot, 0), 0);
+        } else {
+          for (int d = 0; d < 3; ++d) sums[atom][d] += std::exchange(at_slot(forces(), slot, d), 0);
+        }
+      });
+    }
+  });
+  const double flops = (field == Field::density ? 1 : 3) * static_cast<double>(sums.size());
+  const double bytes = 2 * static_cast<double>(sums.size_bytes()) +
+                       (2 * cluster_bytes + sizeof(Row<int>)) * ghosts_.end;
+  region.count({.flops = flops, .bytes = bytes, .streamed_bytes = bytes});
+}
+
+template <class Real>
+double ClusterPairs<Real>::parameter_bytes() const {
+  if (context_.field.embedded()) return sizeof(Row<Real>);
+  return context_.field.ewald() ? cluster_bytes : 0;
+}
+
+template <class Real>
+double ClusterPairs<Real>::resident_bytes() const {
+  double bytes = (2 * cluster_bytes + parameter_bytes()) * ghosts_.end;
+  for (const PairList& list : current_lists()) bytes += list.bytes();
+  return bytes;
+}
+
+template class ClusterPairs<float>;
+template class ClusterPairs<double>;
+
+}  // namespace mdperf::md

@@ -1,0 +1,91 @@
+/// The non-bonded pairs of one rank: its clusters, their lists, and the passes over them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "miniapp/backend.hpp"
+#include "miniapp/cpu/cluster_grid.hpp"
+#include "miniapp/cpu/thread_forces.hpp"
+
+namespace mdperf::md {
+
+enum class Unloading { add, replace };
+
+/// All but `search` open their own regions. Atoms are numbered through `home` and `ghosts`.
+template <class Real>
+class ClusterPairs {
+ public:
+  ClusterPairs(const BackendContext& context, int threads);
+
+  /// Sorts the atoms into clusters with no force on them, lists the pairs and prunes them.
+  Work search(std::span<const Atom> home, std::span<const Ghost> ghosts);
+  /// Does nothing unless the plan asks for it and has no search.
+  void prune(const StepPlan& plan);
+
+  /// Both add to what the rank's own atoms have, and start the ghosts from 0.
+  void add_densities();
+  ForceSums add_forces(bool with_sums);
+  /// Turns the densities of the rank's own atoms into slopes. Returns the embedding energy.
+  double embed();
+
+  /// For a caller that keeps the atoms in their own order. EAM's slopes come with the positions.
+  void load_positions(std::span<const Quad<Real>> atoms);
+  /// Hands over the clusters' forces, or their densities as the fourth number, and clears them.
+  void unload(Field field, std::span<Quad<Real>> sums, Unloading how = Unloading::add);
+
+  /// An atom's number of a field. The densities lie in the forces' first row, which is free then.
+  Real& value(Field field, int atom, int dimension) {
+    const int slot = grid_.slot_of(atom);
+    if (field == Field::embedding_slope) return at_slot(slopes_.data(), slot);
+    return at_slot(field == Field::position ? positions() : forces(), slot, dimension);
+  }
+
+  [[nodiscard]] const ClusterGrid& grid() const { return grid_; }
+  /// The clusters of the rank's own atoms.
+  [[nodiscard]] IndexRange home() const { return home_; }
+  Cluster<Real>* positions() { return positions_.data(); }
+  Cluster<Real>* forces() { return forces_.data(); }
+  [[nodiscard]] double resident_bytes() const;
+
+  /// Calls `visit(slot, atom)` for all but the fillers.
+  void for_each_atom(IndexRange clusters, auto visit) const {
+    for (int slot = clusters.begin * cluster_size; slot < clusters.end * cluster_size; ++slot) {
+      if (const int atom = grid_.atom_in(slot); atom >= 0) visit(slot, atom);
+    }
+  }
+
+ private:
+  static constexpr double cluster_bytes = sizeof(Cluster<Real>);
+
+  [[nodiscard]] Vec3 filler_position(int slot) const;
+  void fill(IndexRange clusters, std::span<const Atom> home, std::span<const Ghost> ghosts);
+  void fill_parameters(int cluster, std::span<const Atom> home, std::span<const Ghost> ghosts);
+  void prune_lists();
+  PairTotals run_kernel(bool with_sums, bool densities_only);
+  [[nodiscard]] Work pass_work(const PairTotals& totals) const;
+  [[nodiscard]] const std::vector<PairList>& current_lists() const {
+    return context_.settings.prune_interval > 0 ? pruned_ : lists_;
+  }
+  /// Those that the kernel reads of each cluster, besides positions and forces.
+  [[nodiscard]] double parameter_bytes() const;
+
+  BackendContext context_;
+  int threads_;
+  PairLaw<Real> law_;
+  ClusterGrid grid_;
+  IndexRange home_;
+  IndexRange ghosts_;
+  PageArray<Cluster<Real>> positions_;
+  PageArray<Cluster<Real>> forces_;
+  PageArray<Cluster<Real>> parameters_;
+  PageArray<Row<std::uint32_t>> keys_;
+  PageArray<Row<Real>> slopes_;
+  std::vector<PairList> lists_;  ///< This and the next two are by thread.
+  std::vector<PairList> pruned_;
+  std::vector<Exclusions> exclusions_;
+  ThreadForces<Real> thread_forces_;
+  double useful_flops_ = 0;  ///< As of the last step with sums.
+};
+
+}  // namespace mdperf::md

@@ -1,0 +1,120 @@
+/// Atoms of one kind with nothing but pair forces. They live in their clusters, so a step copies
+/// nothing.
+#pragma once
+
+#include <numeric>
+#include <vector>
+
+#include "miniapp/cpu/cluster_pairs.hpp"
+#include "miniapp/cpu/integrator.hpp"
+#include "miniapp/cpu/threads.hpp"
+
+namespace mdperf::md {
+
+template <class Real>
+class SingleAtoms {
+ public:
+  SingleAtoms(const BackendContext& context, int threads, ClusterPairs<Real>& pairs)
+      : pairs_(pairs),
+        threads_(threads),
+        mass_(context.field.kinds.front().mass),
+        timestep_(static_cast<Real>(context.settings.timestep)) {}
+
+  Work set(const LocalAtoms& atoms) {
+    velocities_.make_room(pairs_.home().end);
+    ids_.make_room(static_cast<std::size_t>(pairs_.home().end) * cluster_size);
+    atoms_before_.assign(threads_ + 1, 0);
+    on_each_thread(threads_, [&](int thread) {
+      const IndexRange clusters = share(thread);
+      std::fill(velocities() + clusters.begin, velocities() + clusters.end, Cluster<Real>{});
+      int count = 0;
+      pairs_.for_each_atom(clusters, [&](int slot, int atom) {
+        const auto velocity = converted<Real>(atoms.home[atom].velocity);
+        for (int d = 0; d < 3; ++d) at_slot(velocities(), slot, d) = velocity[d];
+        ids_[slot] = atoms.home[atom].id;
+        ++count;
+      });
+      atoms_before_[thread + 1] = count;
+    });
+    std::partial_sum(atoms_before_.begin(), atoms_before_.end(), atoms_before_.begin());
+    return {.bytes = resident_bytes(), .streamed_bytes = resident_bytes()};
+  }
+
+  Work get(std::span<Atom> home) {
+    on_each_thread(threads_, [&](int thread) {
+      Atom* out = home.data() + atoms_before_[thread];
+      pairs_.for_each_atom(share(thread), [&](int slot, int /*atom*/) {
+        *out++ = {read(pairs_.positions(), slot), read(velocities(), slot), ids_[slot]};
+      });
+    });
+    const double bytes = static_cast<double>(home.size()) *
+                         (sizeof(Atom) + 6 * sizeof(Real) + sizeof(std::int64_t) + sizeof(int));
+    return {.bytes = bytes, .streamed_bytes = bytes};
+  }
+
+  std::vector<Vec3> forces() {
+    std::vector<Vec3> all;
+    pairs_.for_each_atom(
+        pairs_.home(), [&](int slot, int /*atom*/) { all.push_back(read(pairs_.forces(), slot)); });
+    return all;
+  }
+
+  void advance(const StepPlan& plan) {
+    static const RegionLabel label("integrate", Phase::integrate);
+    Region region(label);
+    const bool is_scaled = plan.velocity_scale != 1;
+    on_each_thread(threads_, [&](int thread) {
+      if (is_scaled) {
+        scale_velocities(share(thread), static_cast<Real>(plan.velocity_scale), velocities());
+      }
+      kick_and_drift(share(thread), static_cast<Real>(plan.kick / mass_), timestep_,
+                     pairs_.positions(), velocities(), pairs_.forces());
+    });
+    region.count(is_scaled ? pass_work(15, 8) : pass_work(12, 6));
+  }
+
+  MotionSums motion_sums(double kick) {
+    static const RegionLabel label("kinetic energy", Phase::integrate);
+    Region region(label);
+    region.count(pass_work(12, 2));
+    return {mass_ * sum_over_threads(threads_, [&](int thread) {
+              return kinetic_energy_after(share(thread), static_cast<Real>(kick / mass_),
+                                          velocities(), pairs_.forces());
+            })};
+  }
+
+  Real& value(Field field, int atom, int dimension) { return pairs_.value(field, atom, dimension); }
+
+  // The clusters hold all that there is, so the pairs need nothing before or after them.
+  void start_forces(const StepPlan& /*plan*/) {}
+  void before_pairs() {}
+  ForceSums after_pairs() { return {}; }
+  ForceSums finish_forces() { return {}; }
+
+  [[nodiscard]] double resident_bytes() const {
+    return static_cast<double>(sizeof(Cluster<Real>)) * pairs_.home().size();
+  }
+
+ private:
+  static Vec3 read(Cluster<Real>* clusters, int slot) {
+    return {at_slot(clusters, slot, 0), at_slot(clusters, slot, 1), at_slot(clusters, slot, 2)};
+  }
+  Cluster<Real>* velocities() { return velocities_.data(); }
+  [[nodiscard]] IndexRange share(int thread) const { return pairs_.home().part(thread, threads_); }
+
+  [[nodiscard]] Work pass_work(double flops_per_atom, double arrays) const {
+    const double bytes = arrays * resident_bytes();
+    return {flops_per_atom * cluster_size * pairs_.home().size(),
+            flops_per_atom * atoms_before_.back(), bytes, bytes};
+  }
+
+  ClusterPairs<Real>& pairs_;
+  int threads_;
+  double mass_;
+  Real timestep_;
+  std::vector<int> atoms_before_;  ///< In the clusters of the threads before each.
+  PageArray<Cluster<Real>> velocities_;
+  PageArray<std::int64_t> ids_;
+};
+
+}  // namespace mdperf::md

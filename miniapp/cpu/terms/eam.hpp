@@ -1,0 +1,177 @@
+/// The embedded-atom method's two passes over the pairs.
+///
+/// Only about a quarter of a tile's pairs are in range, and a table costs a load for each lane. So
+/// the pairs in range are packed into full vectors, looked up, and put back.
+#if defined(MDPERF_EAM_TERMS_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef MDPERF_EAM_TERMS_HPP
+#undef MDPERF_EAM_TERMS_HPP
+#else
+#define MDPERF_EAM_TERMS_HPP
+#endif
+
+#include <algorithm>
+#include <cstring>
+
+#include "miniapp/cpu/terms/batch.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mdperf::md::HWY_NAMESPACE {
+
+template <class Real>
+class PackedPairs {
+  using T = Tile<Real>;
+  using Vector = typename T::Vector;
+  using Index = hwy::MakeUnsigned<Real>;
+  static constexpr typename T::Tag d{};
+
+ public:
+  /// The root 1; for each table, the place 2, the cubic 6 and its slope 5.
+  static constexpr double table_flops = 13;
+
+  HWY_NOINLINE void pack(const PairValues<Real>& r2, int tiles, Real cutoff2) {
+    const hn::RebindToUnsigned<typename T::Tag> di;
+    const Vector limit = hn::Set(d, cutoff2);
+    auto places = hn::Iota(di, 0);
+    std::size_t count = 0;
+    for (int n = 0; n < tiles * T::vectors; ++n) {
+      const auto in_range = hn::Lt(r2[n], limit);
+      hn::StoreU(hn::Compress(r2[n], in_range), d, r.values + count);
+      hn::StoreU(hn::Compress(places, hn::RebindMask(di, in_range)), di, places_ + count);
+      count += hn::CountTrue(d, in_range);
+      places = hn::Add(places, hn::Set(di, T::lanes));
+    }
+    size = static_cast<int>(count);
+    vectors = (size + T::lanes - 1) / T::lanes;
+    std::fill(r.values + size, r.values + vectors * T::lanes, cutoff2);
+    for (int n = 0; n < vectors; ++n) r.set(n, hn::Sqrt(r[n]));
+  }
+
+  /// Sets `value` and `slope`. Copying each piece whole and transposing is faster than four
+  /// gathers.
+  HWY_NOINLINE void look_up(const Table<Real>& table) {
+    const Vector per_spacing = hn::Set(d, table.per_spacing);
+    for (int n = 0; n < vectors; ++n) value.set(n, hn::Mul(r[n], per_spacing));
+    const auto* const pieces = table.pieces.data();
+    for (int pair = 0, end = vectors * T::lanes; pair < end; ++pair) {
+      std::memcpy(&rows_[4 * pair], &pieces[static_cast<int>(value.values[pair])], sizeof *pieces);
+    }
+    for (int n = 0; n < vectors; ++n) {
+      Vector c0, c1, c2, c3;
+      hn::LoadInterleaved4(d, &rows_[4 * n * T::lanes], c0, c1, c2, c3);
+      const Vector t = hn::Sub(value[n], hn::Floor(value[n]));
+      const Vector second = hn::MulAdd(c3, t, c2);
+      const Vector first = hn::MulAdd(second, t, c1);
+      value.set(n, hn::MulAdd(first, t, c0));
+      slope.set(n, hn::Mul(hn::MulAdd(hn::MulAdd(c3, t, second), t, first), per_spacing));
+    }
+  }
+
+  /// Puts a number for each packed pair in its place, with 0 for the other pairs.
+  HWY_INLINE void unpack(const PairValues<Real>& packed, int tiles, PairValues<Real>& out) const {
+    std::fill_n(out.values, tiles * tile_pairs, Real{});
+    for (int pair = 0; pair < size; ++pair) out.values[places_[pair]] = packed.values[pair];
+  }
+
+  HWY_INLINE void pick(const PairValues<Real>& all, PairValues<Real>& packed) const {
+    for (int pair = 0; pair < size; ++pair) packed.values[pair] = all.values[places_[pair]];
+    std::fill(packed.values + size, packed.values + vectors * T::lanes, Real{});
+  }
+
+  [[nodiscard]] double slots() const { return vectors * T::lanes; }
+
+  PairValues<Real> r;
+  PairValues<Real> value;
+  PairValues<Real> slope;
+  int size = 0;
+  int vectors = 0;
+
+ private:
+  Index places_[batch_pairs];
+  alignas(64) Real rows_[4 * batch_pairs];
+};
+
+template <class Real>
+class EamTerms {
+  using T = Tile<Real>;
+  using Vector = typename T::Vector;
+  using Packed = PackedPairs<Real>;
+  static constexpr typename T::Tag d{};
+
+ public:
+  static constexpr double flops_per_pair = 1;
+  static constexpr double scratch_accesses = 7;
+
+  explicit EamTerms(const PairTask<Real>& task)
+      : task_(task), law_(std::get<EamLaw<Real>>(*task.law)) {}
+
+  HWY_INLINE void keep(int n, Vector r2, Vector /*cutoff2*/) { kept_.set(n, r2); }
+
+  /// For the first pass: `density` then takes the place of `force_over_r`.
+  HWY_INLINE void evaluate_densities(const Batch& batch) {
+    packed_.pack(kept_, batch.tiles, task_.cutoff2);
+    packed_.look_up(law_.density);
+    packed_.unpack(packed_.value, batch.tiles, kept_);
+    work.flops += (1 + Packed::table_flops) * packed_.slots();
+    work.bytes += (6 + table_accesses) * sizeof(Real) * packed_.slots();
+    // The distance 8, the root 1, the place 2, the cubic 6 and the two sums.
+    work.useful_flops += 19 * packed_.size;
+  }
+
+  [[nodiscard]] HWY_INLINE Vector density(int n) const { return kept_[n]; }
+
+  HWY_NOINLINE void evaluate(const Batch& batch, PairTotals* totals) {
+    packed_.pack(kept_, batch.tiles, task_.cutoff2);
+    for (int k = 0; k < T::vectors; ++k) {
+      const Vector own = T::load_i(task_.slopes[batch.i], k);
+      for (int tile = 0; tile < batch.tiles; ++tile) {
+        kept_.set(tile * T::vectors + k,
+                  hn::Add(own, T::load_j(task_.slopes[batch.j[tile]], k % T::pieces)));
+      }
+    }
+    packed_.pick(kept_, scale_);
+    packed_.look_up(law_.density);
+    for (int n = 0; n < packed_.vectors; ++n) scale_.set(n, hn::Mul(scale_[n], packed_.slope[n]));
+    packed_.look_up(law_.pair_times_r);
+    for (int n = 0; n < packed_.vectors; ++n) {
+      const Vector inverse = hn::Div(hn::Set(d, 1), packed_.r[n]);
+      const Vector energy = hn::Mul(packed_.value[n], inverse);
+      const Vector push = hn::MulSub(hn::Sub(energy, packed_.slope[n]), inverse, scale_[n]);
+      packed_.value.set(n, energy);
+      scale_.set(n, hn::Mul(push, inverse));
+    }
+    packed_.unpack(scale_, batch.tiles, kept_);
+    work.flops += force_flops * packed_.slots();
+    work.bytes +=
+        sizeof(Real) * ((18 + 2 * table_accesses) * packed_.slots() + cluster_size * batch.tiles);
+    if (totals != nullptr) add_sums(*totals);
+  }
+
+  [[nodiscard]] HWY_INLINE Vector force_over_r(int n) const { return kept_[n]; }
+
+  PairTotals work;
+
+ private:
+  static constexpr double force_flops = 8 + 2 * Packed::table_flops;
+  static constexpr double table_accesses = 18;
+
+  void add_sums(PairTotals& totals) const {
+    for (int pair = 0; pair < packed_.size; ++pair) {
+      const double r = packed_.r.values[pair];
+      totals.sums += {packed_.value.values[pair], scale_.values[pair] * r * r};
+    }
+    totals.flops += 4 * packed_.size;
+    totals.useful_flops += (geometry_flops + flops_per_pair + force_flops) * packed_.size;
+    totals.useful_sum_flops += 4 * packed_.size;
+  }
+
+  PairValues<Real> kept_;   ///< r^2, then the sum of the two slopes, then the result.
+  PairValues<Real> scale_;  ///< Of the packed pairs.
+  Packed packed_;
+  const PairTask<Real>& task_;
+  const EamLaw<Real>& law_;
+};
+
+}  // namespace mdperf::md::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

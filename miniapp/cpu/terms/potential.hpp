@@ -1,0 +1,170 @@
+/// The files of miniapp/potentials/, compiled for SIMD vectors.
+#if defined(MDPERF_POTENTIAL_TERMS_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef MDPERF_POTENTIAL_TERMS_HPP
+#undef MDPERF_POTENTIAL_TERMS_HPP
+#else
+#define MDPERF_POTENTIAL_TERMS_HPP
+#endif
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include "miniapp/cpu/terms/batch.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mdperf::md::HWY_NAMESPACE {
+
+/// A potential's `real`.
+template <class Real>
+struct Lanes {
+  using Tag = typename Tile<Real>::Tag;
+  hn::Vec<Tag> v;
+
+  HWY_INLINE Lanes() : v(hn::Zero(Tag())) {}
+  HWY_INLINE Lanes(hn::Vec<Tag> vector) : v(vector) {}
+  HWY_INLINE explicit Lanes(double value) : v(hn::Set(Tag(), static_cast<Real>(value))) {}
+
+  HWY_INLINE Lanes operator-() const { return hn::Neg(v); }
+  HWY_INLINE Lanes operator+(Lanes other) const { return hn::Add(v, other.v); }
+  HWY_INLINE Lanes operator-(Lanes other) const { return hn::Sub(v, other.v); }
+  HWY_INLINE Lanes operator*(Lanes other) const { return hn::Mul(v, other.v); }
+  HWY_INLINE Lanes operator/(Lanes other) const { return hn::Div(v, other.v); }
+};
+
+#define MDPERF_LANES_FUNCTION(name, result)             \
+  template <class Real>                                 \
+  HWY_INLINE Lanes<Real> name(Lanes<Real> x) {          \
+    [[maybe_unused]] const typename Lanes<Real>::Tag d; \
+    return result;                                      \
+  }
+MDPERF_LANES_FUNCTION(reciprocal, hn::Div(hn::Set(d, 1), x.v))
+MDPERF_LANES_FUNCTION(square_root, hn::Sqrt(x.v))
+MDPERF_LANES_FUNCTION(inverse_square_root, inverse_root(x.v))
+MDPERF_LANES_FUNCTION(exponential, hn::Exp(d, x.v))
+MDPERF_LANES_FUNCTION(logarithm, hn::Log(d, x.v))
+MDPERF_LANES_FUNCTION(sine, hn::Sin(d, x.v))
+MDPERF_LANES_FUNCTION(cosine, hn::Cos(d, x.v))
+#undef MDPERF_LANES_FUNCTION
+
+#define FUNCTION static HWY_INLINE
+#include "potential_files.inc"
+#undef FUNCTION
+
+inline void count_potential_sums(const PotentialLaw& law, const Batch& batch, double in_range,
+                                 PairTotals& totals) {
+  const double sum_flops = law.potential->energy_flops + 3;
+  totals.sums.energy -= in_range * law.shift;
+  totals.flops += sum_flops * batch.pairs();
+  totals.useful_flops += (geometry_flops + law.potential->flops) * in_range;
+  totals.useful_sum_flops += sum_flops * in_range;
+}
+
+template <class Real, int index>
+class PotentialTerms {
+  using T = Tile<Real>;
+  using Vector = typename T::Vector;
+  using File = PotentialFile<Lanes<Real>, index>;
+  static constexpr typename T::Tag d{};
+
+ public:
+  static constexpr double flops_per_pair = File::flops;
+  static constexpr double scratch_accesses = 4;
+
+  explicit PotentialTerms(const PairTask<Real>& task)
+      : law_(std::get<PotentialLaw>(*task.law)), cutoff2_(task.cutoff2) {}
+
+  /// The potential never sees a distance past the cut-off, such as a filler's.
+  HWY_INLINE void keep(int n, Vector r2, Vector cutoff2) { kept_.set(n, hn::Min(r2, cutoff2)); }
+
+  HWY_INLINE void evaluate(const Batch& batch, PairTotals* totals) {
+    if (totals == nullptr) return evaluate_as<false>(batch, totals);
+    evaluate_as<true>(batch, totals);
+  }
+
+  [[nodiscard]] HWY_INLINE Vector force_over_r(int n) const { return kept_[n]; }
+
+ private:
+  template <bool with_sums>
+  HWY_INLINE void evaluate_as(const Batch& batch, PairTotals* totals) {
+    const Vector cutoff2 = hn::Set(d, cutoff2_);
+    Vector energy = hn::Zero(d);
+    Vector virial = hn::Zero(d);
+    std::size_t count = 0;
+    for (int n = 0; n < batch.tiles * T::vectors; ++n) {
+      const Vector r2 = kept_[n];
+      const auto in_range = hn::Lt(r2, cutoff2);
+      Lanes<Real> pair_energy;
+      Lanes<Real> scale;
+      File::pair_potential(r2, &pair_energy, &scale);
+      kept_.set(n, hn::IfThenElseZero(in_range, scale.v));
+      if constexpr (with_sums) {
+        energy = hn::Add(energy, hn::IfThenElseZero(in_range, pair_energy.v));
+        virial = hn::MulAdd(kept_[n], r2, virial);
+        count += hn::CountTrue(d, in_range);
+      }
+    }
+    if constexpr (with_sums) {
+      totals->sums += {sum_of_lanes(energy), sum_of_lanes(virial)};
+      count_potential_sums(law_, batch, static_cast<double>(count), *totals);
+    }
+  }
+
+  PairValues<Real> kept_;  ///< r^2, and then the force over r.
+  const PotentialLaw& law_;
+  Real cutoff2_;
+};
+
+/// The twin of lj.h. The force is so short that the first and last passes can share it, split after
+/// the division, which a file in one piece cannot be.
+template <class Real>
+class LennardJonesTerms {
+  using T = Tile<Real>;
+  using Vector = typename T::Vector;
+  static constexpr typename T::Tag d{};
+
+ public:
+  static constexpr double flops_per_pair = 7;
+  static constexpr double scratch_accesses = 2;
+
+  explicit LennardJonesTerms(const PairTask<Real>& task)
+      : law_(std::get<PotentialLaw>(*task.law)) {}
+
+  HWY_INLINE void keep(int n, Vector r2, Vector cutoff2) {
+    inverse2_.set(n, hn::IfThenElseZero(hn::Lt(r2, cutoff2), hn::Div(hn::Set(d, 1), r2)));
+  }
+
+  HWY_INLINE void evaluate(const Batch& batch, PairTotals* totals) const {
+    if (totals != nullptr) add_sums(batch, *totals);
+  }
+
+  [[nodiscard]] HWY_INLINE Vector force_over_r(int n) const {
+    const Vector inverse2 = inverse2_[n];
+    const Vector inverse4 = hn::Mul(inverse2, inverse2);
+    const Vector slope = hn::MulSub(hn::Set(d, 48), hn::Mul(inverse4, inverse2), hn::Set(d, 24));
+    return hn::Mul(slope, hn::Mul(inverse4, inverse4));
+  }
+
+ private:
+  HWY_NOINLINE void add_sums(const Batch& batch, PairTotals& totals) const {
+    Vector quarter_energy = hn::Zero(d);
+    Vector attraction = hn::Zero(d);
+    std::size_t count = 0;
+    for (int n = 0; n < batch.tiles * T::vectors; ++n) {
+      const Vector inverse2 = inverse2_[n];
+      const Vector inverse6 = hn::Mul(hn::Mul(inverse2, inverse2), inverse2);
+      quarter_energy = hn::MulAdd(hn::Sub(inverse6, hn::Set(d, 1)), inverse6, quarter_energy);
+      attraction = hn::Add(attraction, inverse6);
+      count += hn::CountTrue(d, hn::Gt(inverse2, hn::Zero(d)));
+    }
+    const double energy = 4 * sum_of_lanes(quarter_energy);
+    totals.sums += {energy, 12 * energy + 24 * sum_of_lanes(attraction)};
+    count_potential_sums(law_, batch, static_cast<double>(count), totals);
+  }
+
+  PairValues<Real> inverse2_;  ///< 0 for a pair out of range.
+  const PotentialLaw& law_;
+};
+
+}  // namespace mdperf::md::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
