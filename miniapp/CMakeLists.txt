@@ -20,7 +20,7 @@ endif()
 
 mdperf_library(benchmark_run app/benchmark_run.cpp app/devices.cpp app/measurement.cpp app/metering.cpp
                app/options.cpp app/progress.cpp app/resources.cpp app/summary.cpp)
-target_link_libraries(mdperf_benchmark_run PUBLIC mdperf::miniapp
+target_link_libraries(mdperf_benchmark_run PUBLIC mdperf::miniapp mdperf::accelerator
                       PRIVATE mdperf::meters CLI11::CLI11 ${CMAKE_DL_LIBS})
 
 mdperf_program(mdperf-md app/main.cpp)
