@@ -52,3 +52,4 @@ foreach(folder core instrumentation miniapp bench importers roofline model repor
         fuzz meters record)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(gpu)

@@ -20,6 +20,7 @@ typedef unsigned int uint;
 #define local_index() ((int)threadIdx.x)
 #define group_index() ((int)blockIdx.x)
 #define group_barrier() __syncthreads()
+#define memory_barrier() __syncthreads()
 
 #define vector3 make_float3
 #define vector4 make_float4
@@ -64,6 +65,8 @@ FUNCTION void raise_int(int* most, int value) { atomicMax(most, value); }
 #define local_index() ((int)get_local_id(0))
 #define group_index() ((int)get_group_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+// Also makes what the group wrote to global memory visible to it.
+#define memory_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #define vector3(x, y, z) ((float3)(x, y, z))
 #define vector4(x, y, z, w) ((float4)(x, y, z, w))
@@ -98,3 +101,12 @@ typedef float3 real3;
 
 FUNCTION float3 xyz(float4 v) { return vector3(v.x, v.y, v.z); }
 FUNCTION float4 with_w(float3 v, float w) { return vector4(v.x, v.y, v.z, w); }
+FUNCTION float3 lowest(float3 a, float3 b) {
+  return vector3(fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z));
+}
+FUNCTION float3 highest(float3 a, float3 b) {
+  return vector3(fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z));
+}
+FUNCTION float3 multiply_add(float s, float3 a, float3 b) {
+  return vector3(fma(s, a.x, b.x), fma(s, a.y, b.y), fma(s, a.z, b.z));
+}

@@ -1,0 +1,97 @@
+// What the 32 lanes of a warp do together. A kernel that uses these runs one warp to a group and
+// declares WARP_SCRATCH. CUDA has instructions for them; the portable twins go through local memory.
+
+#define lane_index() (local_index() % warp_size)
+
+#ifdef __CUDACC__
+
+#define WARP_SCRATCH float* const scratch = 0
+#define warp_barrier() __syncwarp()
+
+FUNCTION float from_lane_xor(float value, int mask) { return __shfl_xor_sync(~0u, value, mask); }
+
+// Tells the compiler that all lanes have the same value, which makes branches on it cheaper.
+FUNCTION uint warp_uniform(uint value) { return __shfl_sync(~0u, value, 0); }
+
+FUNCTION uint warp_or(uint bits, float* scratch) { return __reduce_or_sync(~0u, bits); }
+
+FUNCTION int add_local_int(int* sum, int value) { return atomicAdd(sum, value); }
+
+// Lanes that are `stride` apart, 4 or 8 of them, add their vectors to one target. Each exchange
+// halves the components that a lane carries, so that three lanes end with one each.
+FUNCTION void add_vector_across(float4* target, float3 v, int stride, int count, float* scratch) {
+  const int member = lane_index() / stride % count;
+  const bool odd = (member & 1) != 0;
+  const bool upper = (member & 2) != 0;
+  const float xy = (odd ? v.y : v.x) + from_lane_xor(odd ? v.x : v.y, stride);
+  const float z = v.z + from_lane_xor(v.z, stride);
+  float sum = (upper ? z : xy) + from_lane_xor(upper ? xy : z, 2 * stride);
+  if (count == 8) sum += from_lane_xor(sum, 4 * stride);
+  if (member < 3) add_float((float*)target + member, sum);
+}
+
+FUNCTION void add_scalar_across(float* target, float value, int stride, int count, float* scratch) {
+  UNROLL for (int step = 1; step < count; step *= 2) value += from_lane_xor(value, step * stride);
+  if (lane_index() / stride % count == 0) add_float(target, value);
+}
+
+// Every lane of the warp must call it; groups may be of any size.
+FUNCTION void tally(float4* buckets, float3 values) {
+  values = values + vector3(from_lane_xor(values.x, 16), from_lane_xor(values.y, 16),
+                            from_lane_xor(values.z, 16));
+  values = values + vector3(from_lane_xor(values.x, 8), from_lane_xor(values.y, 8),
+                            from_lane_xor(values.z, 8));
+  if (lane_index() >= 8) values = vector3(0, 0, 0);
+  add_vector_across(&buckets[global_index() / warp_size % tally_buckets], values, 1, 8, 0);
+}
+
+#else
+
+#define WARP_SCRATCH SHARED float scratch[3 * warp_size]
+#define warp_barrier() group_barrier()
+
+FUNCTION uint warp_uniform(uint value) { return value; }
+
+FUNCTION uint warp_or(uint bits, LOCAL float* scratch) {
+  LOCAL uint* const all = (LOCAL uint*)scratch;
+  all[lane_index()] = bits;
+  warp_barrier();
+  for (int lane = 0; lane < warp_size; ++lane) bits |= all[lane];
+  warp_barrier();
+  return bits;
+}
+
+FUNCTION int add_local_int(LOCAL int* sum, int value) { return atomic_add(sum, value); }
+
+FUNCTION void add_vector_across(GLOBAL float4* target, float3 v, int stride, int count,
+                                LOCAL float* scratch) {
+  const int member = lane_index() / stride % count;
+  vstore3(v, lane_index(), scratch);
+  warp_barrier();
+  if (member < 3) {
+    float sum = 0;
+    for (int k = 0; k < count; ++k) sum += scratch[3 * (lane_index() + (k - member) * stride) + member];
+    add_float((GLOBAL float*)target + member, sum);
+  }
+  warp_barrier();
+}
+
+FUNCTION void add_scalar_across(GLOBAL float* target, float value, int stride, int count,
+                                LOCAL float* scratch) {
+  scratch[lane_index()] = value;
+  warp_barrier();
+  if (lane_index() / stride % count == 0) {
+    for (int k = 1; k < count; ++k) value += scratch[lane_index() + k * stride];
+    add_float(target, value);
+  }
+  warp_barrier();
+}
+
+FUNCTION void tally(GLOBAL float4* buckets, float3 values) {
+  GLOBAL float* const sums = (GLOBAL float*)&buckets[global_index() % tally_buckets];
+  add_float(sums, values.x);
+  add_float(sums + 1, values.y);
+  add_float(sums + 2, values.z);
+}
+
+#endif

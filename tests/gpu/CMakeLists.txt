@@ -1,0 +1,1 @@
+mdperf_parallel_test(gpu RANKS 1 2 4 SOURCES gpu_test.cpp LIBRARIES mdperf_test_forces)

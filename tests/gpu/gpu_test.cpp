@@ -1,0 +1,167 @@
+// Each test runs on CUDA and on OpenCL, and skips for one that has no device here.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <map>
+
+#include "core/error.hpp"
+#include "miniapp/accelerator/accelerator.hpp"
+#include "miniapp/gpu/cpu_share.hpp"
+#include "tests/miniapp/forces.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/ranks.hpp"
+
+namespace mdperf::md {
+namespace {
+
+using ::testing::HasSubstr;
+using testing::ranks;
+
+constexpr int list_interval = 10;
+const BackendChoice cpu{"cpu", Precision::mixed, 1};
+
+/// Small, and with a short cut-off where that is long, so that an OpenCL CPU is quick.
+Request small(const std::string& workload) {
+  Request request{.workload = workload, .atoms = 2048, .list_interval = list_interval};
+  if (workload == "water" || workload == "membrane") {
+    request.cutoff = 0.7;
+    request.prune_interval = 2;
+  }
+  return request;
+}
+
+/// The CPU melts each workload once.
+const std::vector<Atom>& melted(const Scenario& scenario) {
+  static std::map<std::pair<std::string, std::int64_t>, std::vector<Atom>> states;
+  std::vector<Atom>& atoms = states[{scenario.name, scenario.atoms}];
+  if (atoms.empty()) atoms = testing::simulate(scenario, {cpu, 150}).atoms;
+  return atoms;
+}
+
+class Gpu : public ::testing::TestWithParam<const char*> {
+ protected:
+  void SetUp() override {
+    std::unique_ptr<Accelerator>& device = devices_[GetParam()];
+    try {
+      ranks().together([&] {
+        if (!device) device = open_accelerator(GetParam(), 0);
+      });
+    } catch (const std::runtime_error& error) {
+      GTEST_SKIP() << error.what();
+    }
+  }
+
+  static void TearDownTestSuite() { devices_.clear(); }
+
+  static BackendChoice on_gpu(Offload offload, std::optional<double> share = 1) {
+    return {GetParam(),
+            Precision::mixed,
+            1,
+            {.device = devices_[GetParam()].get(), .offload = offload, .share = share}};
+  }
+
+  static testing::Trial trial_of(const Scenario& scenario, const BackendChoice& choice, int steps) {
+    const bool needs_pme_gpu = choice.offloads_mesh() && scenario.field.ewald() != nullptr;
+    return {choice, steps, needs_pme_gpu && ranks().size() > 1 ? 1 : 0,
+            {},     false, melted(scenario)};
+  }
+
+  /// Three steps past a search, so that the list has been pruned and the ghosts updated.
+  static void expect_reference_forces(const Scenario& scenario, const BackendChoice& choice) {
+    SCOPED_TRACE(scenario.name + " " + std::string(name_of(choice.gpu.offload)));
+    const testing::Snapshot found =
+        testing::simulate(scenario, trial_of(scenario, choice, list_interval + 3));
+    const testing::Evaluation expected = testing::reference_for(scenario, found);
+    const double error = testing::relative_rms(found.forces, expected.forces);
+    EXPECT_THAT(found.owners, ::testing::Each(1));
+    EXPECT_LT(error, scenario.field.ewald() != nullptr ? 1e-4 : 5e-5);
+    EXPECT_NEAR(found.last.potential / expected.sums.energy, 1, 2e-5);
+
+    // The CPU's path from the same start checks the integrator, the constraints and the virial.
+    const Energies path =
+        testing::simulate(scenario, trial_of(scenario, cpu, list_interval + 3)).last;
+    EXPECT_NEAR(found.last.kinetic, path.kinetic, 1e-4 * path.kinetic);
+    EXPECT_NEAR(found.last.virial, path.virial, 1e-3 * path.kinetic);
+    EXPECT_NEAR(found.last.total() - found.first.total(), 0, 5e-3 * path.kinetic);
+  }
+
+  static void expect_reference_in_every_mode(const std::string& workload) {
+    Request request = small(workload);
+    if (workload == "lj" || workload == "slab") request.shifted = true;
+    for (const Offload offload :
+         {Offload::nonbonded, Offload::bonded, Offload::pme, Offload::resident}) {
+      expect_reference_forces(make_scenario(request), on_gpu(offload));
+    }
+  }
+
+ private:
+  static inline std::map<std::string, std::unique_ptr<Accelerator>> devices_;
+};
+
+TEST_P(Gpu, AgreesOnTheMelt) { expect_reference_in_every_mode("lj"); }
+TEST_P(Gpu, AgreesOnWater) { expect_reference_in_every_mode("water"); }
+TEST_P(Gpu, AgreesOnCopper) { expect_reference_in_every_mode("eam"); }
+TEST_P(Gpu, AgreesOnTheMembrane) { expect_reference_in_every_mode("membrane"); }
+TEST_P(Gpu, AgreesOnTheSlab) { expect_reference_in_every_mode("slab"); }
+
+TEST_P(Gpu, RunsAPotentialThatWasWrittenForTheCpu) {
+  Request request = small("lj");
+  request.potential = "morse";
+  request.shifted = true;
+  expect_reference_forces(make_scenario(request), on_gpu(Offload::resident));
+}
+
+TEST_P(Gpu, AgreesOnHigherPmeOrders) {
+  if (ranks().size() > 2) GTEST_SKIP() << "more ranks add nothing to the one PME GPU";
+  for (const int order : {5, 6}) {
+    Request request = small("water");
+    request.pme_order = order;
+    expect_reference_forces(make_scenario(request), on_gpu(Offload::resident));
+  }
+}
+
+TEST_P(Gpu, SharesThePairsWithTheCpu) {
+  for (const char* workload : {"water", "eam"}) {
+    const Scenario scenario = make_scenario(small(workload));
+    expect_reference_forces(scenario, on_gpu(Offload::pme, 0.6));
+    expect_reference_forces(scenario, on_gpu(Offload::nonbonded, std::nullopt));
+  }
+}
+
+TEST_P(Gpu, ConservesEnergyOverManySearches) {
+  for (const char* workload : {"lj", "water"}) {
+    Request request = small(workload);
+    request.shifted = true;
+    const Scenario scenario = make_scenario(request);
+    const testing::Snapshot run =
+        testing::simulate(scenario, trial_of(scenario, on_gpu(Offload::resident), 100));
+    EXPECT_NEAR(run.last.total(), run.first.total(), 3e-3 * run.first.kinetic) << workload;
+  }
+}
+
+TEST_P(Gpu, ReportsABlowUp) {
+  for (const char* workload : {"lj", "water"}) {
+    Scenario scenario = make_scenario(small(workload));
+    const testing::Trial trial = trial_of(scenario, on_gpu(Offload::resident), 25);
+    scenario.settings.timestep *= 20;
+    EXPECT_THAT(testing::message_of<RunError>([&] { testing::simulate(scenario, trial); }),
+                ::testing::AnyOf(HasSubstr("blew up"), HasSubstr("the particle ranks failed")));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(On, Gpu, ::testing::Values("cuda", "opencl"),
+                         [](const auto& api) { return api.param; });
+
+TEST(CpuShare, SettlesWhereBothSidesTakeAsLong) {
+  // The CPU would take 9 s for all pairs and the device 1 s, so a tenth is the CPU's part.
+  for (double share : {0.001, 0.5}) {
+    for (int search = 0; search < 30; ++search) {
+      share = gpu::next_cpu_share(share, 9 * share, std::max(0.0, 1 - share - 9 * share));
+    }
+    EXPECT_GT(share, 0.065);
+    EXPECT_LT(share, 0.101);
+  }
+}
+
+}  // namespace
+}  // namespace mdperf::md
