@@ -22,7 +22,6 @@ class FftwLines {
   /// `sign` matters only if both sides are complex. The arrays are not touched; those of later
   /// calls must be aligned as these are, and be one array if these are.
   FftwLines(int points, int lines, In* in, LineLayout from, Out* out, LineLayout to, int sign = 0) {
-    if (lines == 0) return;
     // A plan that is chosen by timing differs from run to run, and so would the forces' last bits.
     constexpr unsigned flags = FFTW_ESTIMATE | FFTW_DESTROY_INPUT;
     const auto plan_with = [&](auto planner, auto... last) {
@@ -40,7 +39,6 @@ class FftwLines {
   }
 
   void operator()(In* in, Out* out) const {
-    if (!plan_) return;
     if constexpr (std::is_floating_point_v<In>) {
       either(fftwf_execute_dft_r2c, fftw_execute_dft_r2c)(plan_.get(), raw(in), raw(out));
     } else if constexpr (std::is_floating_point_v<Out>) {

@@ -12,7 +12,9 @@ const RegionLabel& fft_label() {
   return label;
 }
 
-int half_row(const Partition& partition) { return (partition.points[2] / 2 + 2) / 2 * 2; }
+int half_row(const Partition& partition) {
+  return (partition.points[2] / 2 / wave_group + 1) * wave_group;
+}
 
 /// By the usual convention of 5 n log2(n) flops for n complex points, and half that for real ones.
 /// The bytes are those of one pass, since FFTW does not say how many it makes within the cache.
@@ -21,14 +23,13 @@ Work work_along(const Waves<Real>& waves, int d) {
   return streaming(waves.size(), 5 * std::log2(waves.range[d].count), 4 * sizeof(Real));
 }
 
-}  // namespace
-
 template <class Real>
-auto GridFft<Real>::plan_lines(const Waves<Real>& waves, int d, int sign) -> ComplexLines {
-  const LineLayout layout{.point_stride = waves.stride[d]};
-  const int lines = waves.size() > 0 ? waves.range[2].count : 0;
-  return {waves.range[d].count, lines, waves.data, layout, waves.data, layout, sign};
+ColumnFft<Real> plan_columns(const Waves<Real>& waves, int d) {
+  return {waves.data, waves.range[d].count, waves.size() > 0 ? waves.range[2].count : 0,
+          waves.stride[d]};
 }
+
+}  // namespace
 
 template <class Real>
 GridFft<Real>::GridFft(const Communicator& ranks, const Partition& partition,
@@ -46,10 +47,8 @@ GridFft<Real>::GridFft(const Communicator& ranks, const Partition& partition,
                  half_.data, {1, half_.stride[1]}),
       backward_z_(grid.points()[2], grid.points()[1], half_.data, {1, half_.stride[1]},
                   grid.row(0, 0), {1, grid.row_stride()}),
-      forward_y_(plan_lines(to_y_.after(), 1, FFTW_FORWARD)),
-      backward_y_(plan_lines(to_y_.after(), 1, FFTW_BACKWARD)),
-      forward_x_(plan_lines(waves(), 0, FFTW_FORWARD)),
-      backward_x_(plan_lines(waves(), 0, FFTW_BACKWARD)) {}
+      along_y_(plan_columns(to_y_.after(), 1)),
+      along_x_(plan_columns(waves(), 0)) {}
 
 /// Along z; and in a slab also along y, while each plane is in the cache.
 template <class Real>
@@ -58,9 +57,13 @@ void GridFft<Real>::transform_rows(bool is_forward) {
 #pragma omp parallel for num_threads(threads_) schedule(static)
   for (int x = 0; x < half_.range[0].count; ++x) {
     Complex* const plane = half_.row(x, 0);
-    if (is_forward) forward_z_(grid_.row(x, 0), plane);
-    if (is_slab_) (is_forward ? forward_y_ : backward_y_)(plane, plane);
-    if (!is_forward) backward_z_(plane, grid_.row(x, 0));
+    if (is_forward) {
+      forward_z_(grid_.row(x, 0), plane);
+      if (is_slab_) along_y_.forward(plane);
+    } else {
+      if (is_slab_) along_y_.backward(plane);
+      backward_z_(plane, grid_.row(x, 0));
+    }
   }
   const Grid& points = grid_.points();
   region.count(streaming(cell_count(points), 2.5 * std::log2(points[2]), 2 * sizeof(Real)));
@@ -72,31 +75,32 @@ void GridFft<Real>::transform_rows(bool is_forward) {
 }
 
 template <class Real>
-void GridFft<Real>::transform_lines(const Waves<Real>& waves, int d,
-                                    const ComplexLines& lines) const {
+void GridFft<Real>::transform_columns(int d, bool is_forward) const {
   Region region(fft_label());
+  const Waves<Real>& block = (d == 0 ? to_x_ : to_y_).after();
+  const ColumnFft<Real>& columns = d == 0 ? along_x_ : along_y_;
 #pragma omp parallel for num_threads(threads_) schedule(static)
-  for (int i = 0; i < waves.range[1 - d].count; ++i) {
-    Complex* const plane = d == 0 ? waves.row(0, i) : waves.row(i, 0);
-    lines(plane, plane);
+  for (int i = 0; i < block.range[1 - d].count; ++i) {
+    Complex* const plane = d == 0 ? block.row(0, i) : block.row(i, 0);
+    is_forward ? columns.forward(plane) : columns.backward(plane);
   }
-  region.count(work_along(waves, d));
+  region.count(work_along(block, d));
 }
 
 template <class Real>
 void GridFft<Real>::forward() {
   transform_rows(true);
   to_y_.forward();
-  if (!is_slab_) transform_lines(to_y_.after(), 1, forward_y_);
+  if (!is_slab_) transform_columns(1, true);
   to_x_.forward();
-  transform_lines(waves(), 0, forward_x_);
+  transform_columns(0, true);
 }
 
 template <class Real>
 void GridFft<Real>::backward() {
-  transform_lines(waves(), 0, backward_x_);
+  transform_columns(0, false);
   to_x_.backward();
-  if (!is_slab_) transform_lines(to_y_.after(), 1, backward_y_);
+  if (!is_slab_) transform_columns(1, false);
   to_y_.backward();
   transform_rows(false);
 }

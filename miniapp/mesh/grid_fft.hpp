@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "miniapp/mesh/charge_grid.hpp"
-#include "miniapp/mesh/fftw_lines.hpp"
+#include "miniapp/mesh/column_fft.hpp"
 #include "miniapp/mesh/transpose.hpp"
 
 namespace mdperf::md {
@@ -26,11 +26,9 @@ class GridFft {
 
  private:
   using Complex = std::complex<Real>;
-  using ComplexLines = FftwLines<Complex, Complex>;
 
-  static ComplexLines plan_lines(const Waves<Real>& waves, int d, int sign);
   void transform_rows(bool is_forward);
-  void transform_lines(const Waves<Real>& waves, int d, const ComplexLines& lines) const;
+  void transform_columns(int d, bool is_forward) const;
 
   ChargeGrid<Real>& grid_;
   int threads_;
@@ -41,10 +39,8 @@ class GridFft {
   Transpose<Real> to_x_;
   FftwLines<Real, Complex> forward_z_;
   FftwLines<Complex, Real> backward_z_;
-  ComplexLines forward_y_;
-  ComplexLines backward_y_;
-  ComplexLines forward_x_;
-  ComplexLines backward_x_;
+  ColumnFft<Real> along_y_;
+  ColumnFft<Real> along_x_;
 };
 
 }  // namespace mdperf::md

@@ -7,6 +7,7 @@
 #include <limits>
 #include <numbers>
 
+#include "miniapp/mesh/column_fft.hpp"
 #include "miniapp/mesh/counted.hpp"
 #include "miniapp/mesh/ewald.hpp"
 
@@ -22,10 +23,11 @@ Influence<Real>::Influence(const Waves<Real>& waves, const Vec3& box, const Ewal
     const int points = ewald.grid[d];
     const std::vector<double> moduli = spline_moduli(points, ewald.order);
     for (int i = waves.range[d].first; i < waves.range[d].first + waves.range[d].count; ++i) {
-      const double root = pi * std::min(i, points - i) / (box[d] * ewald.beta);
+      const int wave = d == 2 ? i : wave_at(i, points);
+      const double root = pi * std::min(wave, points - wave) / (box[d] * ewald.beta);
       const bool is_padding = d == 2 && i > points / 2;
       exponents_[d].push_back(root * root);
-      damping[d].push_back(is_padding ? 0 : std::exp(-root * root) / moduli[i]);
+      damping[d].push_back(is_padding ? 0 : std::exp(-root * root) / moduli[wave]);
       if (d == 2) shares_.push_back(i == 0 || 2 * i == points ? 0.5 : 1);
     }
   }

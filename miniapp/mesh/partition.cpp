@@ -1,11 +1,11 @@
 #include "miniapp/mesh/partition.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <string>
 
 #include "core/error.hpp"
 #include "miniapp/mesh/ewald.hpp"
@@ -36,10 +36,11 @@ std::optional<std::array<int, 2>> best_parts(const Ewald& ewald, int ranks) {
 
 Partition partition_grid(const Ewald& ewald, int ranks, int rank) {
   check_order(ewald.order);
+  const std::string grid = fmt::format("{} x {} x {}", ewald.grid[0], ewald.grid[1], ewald.grid[2]);
   if (std::ranges::min(ewald.grid) < ewald.order) {
     throw InputError(
-        fmt::format("a PME grid of {} is too coarse: order {} needs as many points on a side",
-                    fmt::join(ewald.grid, " x "), ewald.order));
+        fmt::format("a PME grid of {} is too coarse: order {} needs as many points on a side", grid,
+                    ewald.order));
   }
   const auto parts = best_parts(ewald, ranks);
   if (!parts) {
@@ -48,13 +49,13 @@ Partition partition_grid(const Ewald& ewald, int ranks, int rank) {
     throw InputError(fmt::format(
         "a PME grid of {} cannot be split among {} ranks, each of which needs {} points along x "
         "and y; compute the mesh on {} ranks, or use a finer grid",
-        fmt::join(ewald.grid, " x "), ranks, ewald.order - 1, fewer));
+        grid, ranks, ewald.order - 1, fewer));
   }
   // Points and MPI's counts are numbered with int, overlaps and padding included.
   if (cell_count(ewald.grid) / ranks > std::numeric_limits<int>::max() / 4) {
     throw InputError(fmt::format(
         "a PME grid of {} has too many points for each rank; use more ranks or a coarser grid",
-        fmt::join(ewald.grid, " x ")));
+        grid));
   }
   return {ewald.grid, ewald.order, *parts, {rank / (*parts)[1], rank % (*parts)[1]}};
 }

@@ -27,7 +27,7 @@ Transpose<Real>::Transpose(const Communicator& ranks, const Partition& partition
   const int parts = line_.size();
   if (parts == 1) return;
   const int cut = d + 1;
-  const int unit = cut == 2 ? 2 : 1;
+  const int unit = cut == 2 ? wave_group : 1;
   for (int part = 0; part < parts; ++part) {
     const auto [first, count] = share_of(before.range[cut].count / unit, parts, part);
     Waves<Real>& piece = pieces_.emplace_back(before);

@@ -8,9 +8,12 @@
 
 namespace mdperf::md {
 
+/// Rows are padded with zeros to a multiple of this and shared out in such groups, which fill an
+/// AVX register in single precision. It also aligns all rows alike, as FFTW asks.
+inline constexpr int wave_group = 4;
+
 /// A view of a block of the complex grid. It is contiguous along z, of which a real transform needs
-/// only the lower half. That half is padded with a 0 to an even length and shared out in pairs, so
-/// that all rows are aligned alike, as FFTW asks.
+/// only the lower half. Once transformed along x or y, it is in the order of `wave_at` there.
 template <class Real>
 struct Waves {
   std::array<IndexRange, 3> range{};
