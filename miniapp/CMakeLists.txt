@@ -5,7 +5,8 @@ mdperf_library(parallel host.cpp parallel_main.cpp teams.cpp
 target_link_libraries(mdperf_parallel PUBLIC mdperf::instrumentation
                       PRIVATE mdperf::hwloc $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::mpi_recording>)
 
-mdperf_library(miniapp backend.cpp decomposition.cpp halo.cpp migration.cpp simulation.cpp)
+mdperf_library(miniapp backend.cpp bonded_assignment.cpp decomposition.cpp halo.cpp migration.cpp
+               simulation.cpp thermostat.cpp)
 target_link_libraries(mdperf_miniapp PUBLIC mdperf::parallel hwy::hwy OpenMP::OpenMP_CXX)
 target_compile_options(mdperf_miniapp PRIVATE -fno-math-errno)
 # The kernels keep vectors in arrays, which the scalable instruction sets do not allow; NEON serves
@@ -13,14 +14,9 @@ target_compile_options(mdperf_miniapp PRIVATE -fno-math-errno)
 target_compile_definitions(mdperf_miniapp PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
 
-target_sources(mdperf_miniapp PRIVATE bonded_assignment.cpp thermostat.cpp)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gpu/CMakeLists.txt)
-  set_source_files_properties(backend.cpp app/resources.cpp PROPERTIES COMPILE_DEFINITIONS MDPERF_HAS_GPU_BACKEND)
-endif()
-
 mdperf_library(benchmark_run app/benchmark_run.cpp app/devices.cpp app/measurement.cpp app/metering.cpp
                app/options.cpp app/progress.cpp app/resources.cpp app/summary.cpp)
-target_link_libraries(mdperf_benchmark_run PUBLIC mdperf::miniapp mdperf::accelerator
+target_link_libraries(mdperf_benchmark_run PUBLIC mdperf::miniapp
                       PRIVATE mdperf::meters CLI11::CLI11 ${CMAKE_DL_LIBS})
 
 mdperf_program(mdperf-md app/main.cpp)

@@ -25,17 +25,11 @@ void check_backend(const BackendChoice& choice) {
     throw InputError(fmt::format(
         "the {} back end has only mixed precision; for double, use the cpu back end", choice.name));
   }
-#ifndef MDPERF_HAS_GPU_BACKEND
-  if (choice.uses_gpu())
-    throw InputError(fmt::format("this build has no {} back end", choice.name));
-#endif
 }
 
 std::unique_ptr<Backend> make_backend(const BackendChoice& choice, const BackendContext& context) {
   check_backend(choice);
-#ifdef MDPERF_HAS_GPU_BACKEND
   if (choice.uses_gpu()) return make_gpu_backend(choice, context);
-#endif
   if (choice.name == "reference") return make_reference_backend(context);
   return make_cpu_backend(choice.precision, choice.threads, context);
 }
@@ -43,9 +37,7 @@ std::unique_ptr<Backend> make_backend(const BackendChoice& choice, const Backend
 void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box,
                 const Ewald& ewald, const std::function<void(int)>& on_signal) {
   const auto serve = [&](const auto& mesh) { answer_particle_ranks(teams, *mesh, on_signal); };
-#ifdef MDPERF_HAS_GPU_BACKEND
   if (choice.offloads_mesh()) return serve(make_gpu_mesh(*choice.gpu.device, box, ewald));
-#endif
   if (choice.precision == Precision::mixed) {
     serve(make_cpu_mesh<float>(teams.own(), box, ewald, choice.threads));
   } else {

@@ -76,7 +76,6 @@ Footprint estimate_footprint(const Scenario& scenario, const BackendChoice& choi
     const double per_point = 6 * (choice.precision == Precision::mixed ? 4 : 8);
     own.mesh_bytes = per_point * static_cast<double>(cell_count(ewald->grid)) / teams.own().size();
   }
-#ifdef MDPERF_HAS_GPU_BACKEND
   if (choice.gpu.device != nullptr) {
     const double home = std::min(total, density * volume(domain.size()));
     own.device_bytes = teams.is_mesh_rank() ? gpu_bytes(context, 0, 0, density, true) +
@@ -84,7 +83,6 @@ Footprint estimate_footprint(const Scenario& scenario, const BackendChoice& choi
                                             : gpu_bytes(context, home, own.atoms - home, density,
                                                         has_mesh && choice.offloads_mesh());
   }
-#endif
   return own;
 }
 
