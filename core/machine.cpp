@@ -50,7 +50,11 @@ std::vector<MachineKey> make_keys() {
   gpu("memory", size, &Gpu::memory);
   gpu("memory_bandwidth", bandwidth, &Gpu::memory_bandwidth);
   gpu("l2", size, &Gpu::l2);
+  gpu("l2_bandwidth", bandwidth, &Gpu::l2_bandwidth);
+  gpu("shared_bandwidth", bandwidth, &Gpu::shared_bandwidth);
   gpu("launch_latency", time, &Gpu::launch_latency);
+  gpu("graph_latency", time, &Gpu::graph_latency);
+  gpu("graph_kernel_latency", time, &Gpu::graph_kernel_latency);
   gpu("power", power, &Gpu::power);
   for (const LinkSection& section : link_sections()) {
     const auto link = adder(section.name, section.link);

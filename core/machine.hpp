@@ -33,10 +33,20 @@ struct Cpu {
   std::vector<double> numa_bandwidths;  ///< Of each domain, with only its own cores at work.
 };
 
+/// A real-to-complex transform of a cube in FP32, and the one back.
+struct TimedFft {
+  int edge = 0;
+  double seconds = 0;
+};
+
 /// Per device, except `count`, which is devices per node.
 struct Gpu {
   std::string model;
   Figure count, units, clock, fp32, fp64, memory, memory_bandwidth, l2, launch_latency, power;
+  Figure l2_bandwidth, shared_bandwidth;
+  /// The replay of a graph of one kernel, and what each kernel of a long graph costs.
+  Figure graph_latency, graph_kernel_latency;
+  std::vector<TimedFft> fft_times;  ///< By rising size.
 };
 
 struct TimedMessage {

@@ -23,8 +23,8 @@ const std::map<std::string, std::vector<std::string>>& followers() {
       {"cpu.clock",
        {"cpu.fp32", "cpu.fp64", "cpu.core_fp32", "cpu.core_fp64", "cpu.l1_bandwidth",
         "cpu.l2_bandwidth", "cpu.core_l1_bandwidth", "cpu.core_l2_bandwidth"}},
-      {"gpu.units", {"gpu.fp32", "gpu.fp64"}},
-      {"gpu.clock", {"gpu.fp32", "gpu.fp64"}},
+      {"gpu.units", {"gpu.fp32", "gpu.fp64", "gpu.shared_bandwidth"}},
+      {"gpu.clock", {"gpu.fp32", "gpu.fp64", "gpu.l2_bandwidth", "gpu.shared_bandwidth"}},
       {"cpu.fp32", {"cpu.core_fp32"}},
       {"cpu.fp64", {"cpu.core_fp64"}},
       {"cpu.l1_bandwidth", {"cpu.core_l1_bandwidth"}},
@@ -59,6 +59,11 @@ void move_curves(Link& link, const Link& before) {
   link.allreduce.clear();
   link.alltoall.clear();
   link.collective_ranks.reset();
+}
+
+bool sets_fft_times(const MachineKey& key) {
+  const auto is = [&](auto... fields) { return ((key.field() == fields) || ...); };
+  return key.section() == "gpu" && !is("count", "memory", "power", "fp64");
 }
 
 double checked(const MachineKey& key, double value) {
@@ -106,6 +111,7 @@ void apply_changes(Machine& machine, std::span<const MachineChange> changes) {
       if (figure) scale_followers(machine, key, change.figure.value / figure->value);
       figure = change.figure;
       if (key.name == "cpu.memory_bandwidth") machine.cpu.numa_bandwidths.clear();
+      if (sets_fft_times(key)) machine.gpu.fft_times.clear();
     }
   }
   for (const LinkSection& section : link_sections()) {

@@ -150,6 +150,20 @@ class MachineReader {
     return curve;
   }
 
+  [[nodiscard]] std::vector<TimedFft> read_ffts(const toml::node& node,
+                                                std::string_view key) const {
+    std::vector<TimedFft> ffts;
+    for (const toml::node& item : list(node, key)) {
+      const toml::array* pair = item.as_array();
+      const int edge = pair != nullptr && pair->size() == 2 ? (*pair)[0].value_or(0) : 0;
+      if (edge <= (ffts.empty() ? 1 : ffts.back().edge)) {
+        fail(item, fmt::format(R"({} must hold pairs such as [96, "40 us"], by rising edge)", key));
+      }
+      ffts.push_back({edge, measure((*pair)[1], key, Dimension::time)});
+    }
+    return ffts;
+  }
+
   /// Returns false if `key` does not name a list.
   bool read_list(Link* link, std::string_view section, std::string_view key,
                  const toml::node& node) {
@@ -159,6 +173,10 @@ class MachineReader {
         rates.push_back(measure(item, key, Dimension::bandwidth));
       }
       lists_.emplace_back([this, rates] { machine_.cpu.numa_bandwidths = rates; });
+      return true;
+    }
+    if (section == "gpu" && key == "fft_times") {
+      lists_.emplace_back([this, ffts = read_ffts(node, key)] { machine_.gpu.fft_times = ffts; });
       return true;
     }
     const auto found = std::ranges::find(curve_keys(), key, &CurveKey::name);

@@ -43,6 +43,14 @@ std::string numa_line(const Cpu& cpu) {
   return rates.empty() ? "" : fmt::format("numa_bandwidths = [{}]\n", rates);
 }
 
+std::string fft_lines(const Gpu& gpu) {
+  std::string lines;
+  for (const TimedFft& fft : gpu.fft_times) {
+    lines += fmt::format("  [{}, {}],\n", fft.edge, quantity(fft.seconds, Dimension::time));
+  }
+  return lines.empty() ? "" : fmt::format("fft_times = [\n{}]\n", lines);
+}
+
 std::string curve_lines(const Link& link) {
   std::string lines;
   for (const CurveKey& key : curve_keys()) {
@@ -70,7 +78,7 @@ std::string format_machine(const Machine& machine) {
     if (!body.empty()) text += fmt::format("\n[{}]\n{}", section, body);
   };
   add("cpu", machine.cpu.model, numa_line(machine.cpu));
-  add("gpu", machine.gpu.model, "");
+  add("gpu", machine.gpu.model, fft_lines(machine.gpu));
   for (const LinkSection& section : link_sections()) {
     const Link& link = machine.*section.link;
     add(section.name, link.model, curve_lines(link));

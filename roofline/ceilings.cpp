@@ -36,9 +36,10 @@ Ceilings gpu_ceilings(const DevicePeaks& own, const Gpu& described) {
     ceilings.compute.push_back(
         {std::string(roof_name(precision)), precision, peak->value, peak->origin});
   }
+  // L1 and shared memory are one array, with one path to the registers.
   for (const auto& [level, peak] :
-       {std::pair("L1", best(own.l1_bandwidth, {})),
-        {"L2", best(own.l2_bandwidth, {})},
+       {std::pair("L1", best(own.l1_bandwidth, described.shared_bandwidth)),
+        {"L2", best(own.l2_bandwidth, described.l2_bandwidth)},
         {"DRAM", best(own.dram_bandwidth, described.memory_bandwidth)}}) {
     if (peak)
       ceilings.memory.push_back({.name = level, .bandwidth = peak->value, .origin = peak->origin});

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <filesystem>
 
+#include "bench/probe/gpu.hpp"
 #include "bench/probe/links.hpp"
 #include "bench/probe/node.hpp"
 #include "bench/probe/storage.hpp"
@@ -11,6 +12,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/machine_file.hpp"
+#include "core/text.hpp"
 #include "miniapp/parallel_main.hpp"
 
 namespace mdperf::probe {
@@ -19,6 +21,7 @@ namespace {
 struct Options {
   std::string output = "here.toml";
   std::string storage = ".";
+  std::string gpu = "auto";
   bool quick = false;
 };
 
@@ -31,6 +34,9 @@ std::optional<Options> parse_options(int argc, char** argv, bool print) {
   app.add_option("--storage", options.storage, "A folder on the storage to measure")
       ->capture_default_str()
       ->check(CLI::ExistingDirectory);
+  app.add_option("--gpu", options.gpu, "The interface to measure a GPU through")
+      ->capture_default_str()
+      ->check(CLI::IsMember({"auto", "cuda", "opencl", "off"}));
   app.add_flag("--quick", options.quick, "Take fewer and shorter samples");
   try {
     app.parse(argc, argv);
@@ -45,7 +51,38 @@ std::optional<Options> parse_options(int argc, char** argv, bool print) {
 
 void warn(std::string_view text) { fmt::print(stderr, "warning: {}\n", text); }
 
+void measure_gpus(Machine& machine, std::span<const md::DeviceInfo> devices, const Effort& effort) {
+  fmt::print(stderr, "Measuring {} through {}\n", printable(devices[0].name), devices[0].api);
+  const auto device = md::open_accelerator(devices[0].api, devices[0].index);
+  machine.gpu = measure_gpu(*device, effort);
+  machine.gpu.count = Sourced{static_cast<double>(devices.size()), Origin::measured,
+                              "mdperf probe: the devices that the job may use"};
+  machine.host_link = measure_host_link(*device, effort);
+  const auto attempt = [](std::string_view what, const auto& measure) {
+    try {
+      measure();
+    } catch (const md::DeviceError& error) {
+      warn(fmt::format("{} was not measured: {}", what, error.what()));
+    }
+  };
+  attempt("the FFT",
+          [&] { machine.gpu.fft_times = measure_ffts(*device, fft_edges(devices[0]), effort); });
+  if (devices.size() < 2) return;
+  attempt("the link between GPUs", [&] {
+    const auto peer = md::open_accelerator(devices[1].api, devices[1].index);
+    machine.gpu_link = measure_peer_link(*device, *peer, effort);
+  });
+}
+
 void measure_alone(Machine& machine, const Options& options, const Effort& effort) {
+  // First, so that a GPU that was asked for in vain costs no wait.
+  try {
+    const auto devices = choose_gpus(options.gpu);
+    if (!devices.empty()) measure_gpus(machine, devices, effort);
+  } catch (const md::DeviceError& error) {
+    if (options.gpu != "auto") throw RunError(error.what());
+    warn(fmt::format("the GPU was not measured in full: {}", error.what()));
+  }
   const md::Topology topology = md::read_topology();
   machine.description = "Measured on " + topology.host.name.value_or("this node");
   fmt::print(stderr, "Measuring the cores, caches and memory\n");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "core/text.hpp"
@@ -18,6 +19,40 @@ std::string cell(const Figure& figure, Dimension dimension) {
 
 std::string heading(std::string_view first, std::string_view second) {
   return fmt::format("\n{:18}{:>15}{:>6}{:>15}{:>6}\n", "", first, "noise", second, "noise");
+}
+
+std::string link_row(std::string_view name, const Link& link) {
+  return fmt::format("  {:16}{}{}\n", name, cell(link.latency, Dimension::time),
+                     cell(link.bandwidth, Dimension::bandwidth));
+}
+
+std::string gpu_summary(const Gpu& gpu) {
+  using enum Dimension;
+  std::string text =
+      fmt::format("\n{} x {}, {}, {}\n\n{:18}{:>15}{:>6}\n", gpu.count->value, printable(gpu.model),
+                  format_count(static_cast<std::int64_t>(gpu.units->value), "unit"),
+                  format_quantity(gpu.memory->value, size), "", "1 GPU", "noise");
+  const auto row = [&](std::string_view name, const Figure& figure, Dimension dimension) {
+    text += fmt::format("  {:16}{}\n", name, cell(figure, dimension));
+  };
+  row("FP32", gpu.fp32, flop_rate);
+  row("FP64", gpu.fp64, flop_rate);
+  row("shared memory", gpu.shared_bandwidth, bandwidth);
+  row("L2", gpu.l2_bandwidth, bandwidth);
+  row("DRAM", gpu.memory_bandwidth, bandwidth);
+  row("launch", gpu.launch_latency, time);
+  row("graph replay", gpu.graph_latency, time);
+  row("kernel in graph", gpu.graph_kernel_latency, time);
+  if (gpu.fft_times.empty()) return text;
+  text += fmt::format("\n{:18}{:>15}{:>21}\n", "", "there and back", "rate");
+  for (const TimedFft& fft : gpu.fft_times) {
+    // By the convention of 2.5 N log2 N flops for each real transform.
+    const double points = std::pow(fft.edge, 3);
+    text += fmt::format("  {:16}{:>15}{:>21}\n", fmt::format("FFT of {}^3", fft.edge),
+                        format_quantity(fft.seconds, time),
+                        format_quantity(5 * points * std::log2(points) / fft.seconds, flop_rate));
+  }
+  return text;
 }
 
 }  // namespace
@@ -46,12 +81,13 @@ std::string format_summary(const Machine& machine) {
     text += fmt::format("    NUMA domain {:<23}{:>15}\n", i,
                         format_quantity(cpu.numa_bandwidths[i], bandwidth));
   }
+  if (machine.gpu.count) text += gpu_summary(machine.gpu);
   text += heading("latency", "bandwidth");
-  for (const auto& [name, link] :
-       {std::pair("MPI on the node", &machine.node_link), std::pair("network", &machine.network),
-        std::pair("storage", &machine.storage)}) {
-    row(name, cell(link->latency, time), cell(link->bandwidth, bandwidth));
+  text += link_row("MPI on the node", machine.node_link) + link_row("network", machine.network);
+  if (machine.gpu.count) {
+    text += link_row("host to GPU", machine.host_link) + link_row("GPU to GPU", machine.gpu_link);
   }
+  text += link_row("storage", machine.storage);
   return text;
 }
 

@@ -280,8 +280,8 @@ TEST_P(Device, ALongRunReportsAsItGoesAndLosesNothing) {
 TEST_P(Device, WhatCannotBeDoneIsNamed) {
   const auto memory = device->allocate(16);
   const auto pinned = device->allocate_pinned(16);
-  EXPECT_THAT(message_of<DeviceError>([&] { device->allocate(3'000'000'000'000'000); }),
-              ::testing::ContainsRegex("out of memory: 3.* was asked for, and .*B is free"));
+  EXPECT_THAT(message_of<DeviceError>([&] { device->allocate(std::size_t{300} << 40); }),
+              ::testing::ContainsRegex("out of memory: 300 TiB was asked for, and .*B is free"));
   EXPECT_THAT(message_of<DeviceError>([&] { device->fill(Stream::local, *memory, 17, 0); }),
               HasSubstr("17 bytes from offset 0 do not fit in device memory of 16 bytes"));
   EXPECT_THAT(message_of<DeviceError>([&] { advance(Stream::local, *pinned, 1); }),

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "bench/probe/gpu.hpp"
 #include "bench/probe/kernels.hpp"
 #include "bench/probe/storage.hpp"
 #include "core/error.hpp"
@@ -53,6 +54,40 @@ TEST(Storage, IsMeasuredWithoutLeavingAFile) {
   EXPECT_THAT(
       testing::message_of<RunError>([&] { measure_storage(folder.path("absent"), {2, 0.001}); }),
       ::testing::HasSubstr("No such file"));
+}
+
+class GpuProbe : public ::testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(On, GpuProbe, ::testing::Values("cuda", "opencl"),
+                         [](const auto& test) { return test.param; });
+
+// measure_gpu throws unless each kernel's result proves the flops or bytes that are counted.
+TEST_P(GpuProbe, MeasuresWhatTheInterfaceOffersAndLeavesTheRestEmpty) {
+  std::unique_ptr<md::Accelerator> device;
+  try {
+    device = md::open_accelerator(GetParam(), choose_gpus(GetParam()).at(0).index);
+  } catch (const InputError& error) {
+    GTEST_SKIP() << error.what();
+  }
+  const Effort effort{2, 0.002};
+  const Gpu gpu = measure_gpu(*device, effort);
+  EXPECT_GT(gpu.fp32->value, 0);
+  EXPECT_GT(gpu.shared_bandwidth->value, 0);
+  EXPECT_GT(gpu.memory_bandwidth->value, 0);
+  EXPECT_GT(gpu.launch_latency->value, 0);
+  EXPECT_EQ(gpu.l2_bandwidth.has_value(), GetParam() == "cuda");
+  EXPECT_EQ(gpu.graph_latency.has_value(), GetParam() == "cuda");
+
+  const Link link = measure_host_link(*device, effort);
+  EXPECT_EQ(link.latency->value, link.point_to_point.front().seconds);
+  EXPECT_GE(link.bandwidth->value,
+            link.point_to_point.back().bytes / link.point_to_point.back().seconds);
+  EXPECT_FALSE(measure_peer_link(*device, *device, effort).bandwidth);
+}
+
+TEST(GpuChoice, TakesACpuForAGpuOnlyWhenOpenclIsNamed) {
+  EXPECT_THAT(choose_gpus("off"), ::testing::IsEmpty());
+  EXPECT_THAT(choose_gpus("auto"),
+              ::testing::Each(::testing::Field(&md::DeviceInfo::is_cpu, false)));
 }
 
 }  // namespace

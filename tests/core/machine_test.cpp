@@ -55,6 +55,23 @@ TEST_F(MachineFile, GivesEachFigureItsOwnSourceOrItsTables) {
   EXPECT_FALSE(cpu.fp64);
 }
 
+TEST_F(MachineFile, KeepsAGpusFftTimesUntilItsSpeedIsChanged) {
+  const std::string gpu = "[gpu]\nunits = 10\nshared_bandwidth = '2 TB/s'\nfft_times = ";
+  const Machine machine = load(format_machine(load(gpu + "[[32, '20 us'], [96, '45 us']]")));
+  ASSERT_EQ(machine.gpu.fft_times.size(), 2U);
+  EXPECT_EQ(machine.gpu.fft_times[1].edge, 96);
+  EXPECT_DOUBLE_EQ(machine.gpu.fft_times[1].seconds, 45e-6);
+  const auto with = [&](const std::string& setting) {
+    return with_settings(machine, std::vector{setting}).gpu;
+  };
+  EXPECT_EQ(with("gpu.count=2").fft_times.size(), 2U);
+  EXPECT_TRUE(with("gpu.units=2x").fft_times.empty());
+  EXPECT_EQ(with("gpu.units=2x").shared_bandwidth->value, 4e12);
+  for (const char* wrong : {"[[96, '45 us'], [32, '20 us']]", "[[3.5, '1 us']]", "[32]"}) {
+    EXPECT_THAT(fault(gpu + wrong), HasSubstr("node.toml:4: fft_times must hold pairs")) << wrong;
+  }
+}
+
 TEST_F(MachineFile, OfVersionOneOpensWhole) {
   const auto path = testing::fixture("formats/machine-v1.toml");
   EXPECT_EQ(format_machine(load_machine(path.string())), read_small_file(path));

@@ -38,6 +38,13 @@ TEST(Ceilings, GrowWithCoresUntilMemorySaturates) {
   EXPECT_EQ(cpu_ceilings(small_cpu(), 30, 10).peak(Precision::full).flop_rate, 1500);
 }
 
+TEST(Ceilings, OfAGpuTakeTheProbesCachesWhereTheProfileHasNone) {
+  const Gpu probed{.l2_bandwidth = is(50), .shared_bandwidth = is(300)};
+  EXPECT_EQ(gpu_ceilings({}, probed).find("L1")->bandwidth, 300);
+  EXPECT_EQ(gpu_ceilings({}, probed).find("L2")->bandwidth, 50);
+  EXPECT_EQ(gpu_ceilings({.l2_bandwidth = 70}, probed).find("L2")->bandwidth, 70);
+}
+
 TEST(Points, MoveToTheLevelThatTheirWorkingSetOverflowsInto) {
   const Ceilings one = cpu_ceilings(small_cpu(), 1, 1);
   const auto place = [&](double working_set) {
