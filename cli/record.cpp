@@ -5,23 +5,28 @@
 #include <memory>
 
 #include "cli/inputs.hpp"
+#include "cli/record_with.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "launch/record/summary.hpp"
+#include "launch/vendor/profiler.hpp"
 
 namespace mdperf::cli {
 namespace {
 
-void run_record(const RecordRequest& request) {
+void run_record(const RecordRequest& request, const ProfilerArguments& profiler) {
   if (request.command.empty()) {
     throw UsageError("name the command to run: mdperf record -o run.json -- COMMAND");
   }
   if (request.timeline == request.output) {
     throw UsageError("--timeline and -o name the same file; give the timeline its own");
   }
-  const RecordResult result = record(request);
+  if (!profiler.tool && (profiler.capture_range || profiler.launches || !profiler.flags.empty())) {
+    throw UsageError("--capture-range, --launches and --tool-flag need --with nsys or --with ncu");
+  }
+  const RecordResult result = profiler.tool ? record_with(profiler, request) : record(request);
   if (result.profile) {
-    fmt::print(stderr, "{}", format_summary(*result.profile));
+    if (!profiler.tool) fmt::print(stderr, "{}", format_summary(*result.profile));
     print_warnings(result.profile->warnings);
   }
   if (!result.written.empty()) {
@@ -37,12 +42,22 @@ void run_record(const RecordRequest& request) {
 
 Command record_command() {
   const auto given = std::make_shared<RecordRequest>();
-  return {"record",
-          "Profile an unmodified MPI or NVTX program",
-          {{"-o,--output", "The profile to write", &given->output, "FILE"},
-           {"--timeline", "Also write a timeline for Perfetto", &given->timeline, "FILE"},
-           {"COMMAND", "After --, the command to run, with or without mpirun", &given->command}},
-          [given] { run_record(*given); }};
+  const auto profiler = std::make_shared<ProfilerArguments>();
+  return {
+      "record",
+      "Profile an unmodified MPI, CUDA or NVTX program",
+      {{"-o,--output", "The profile to write", &given->output, "FILE"},
+       {"--timeline", "Also write a timeline for Perfetto", &given->timeline, "FILE"},
+       {"--with", "Run it under this tool, and keep the tool's report", &profiler->tool,
+        "nsys|ncu"},
+       {"--capture-range", "The tool starts at the program's cudaProfilerStart",
+        &profiler->capture_range},
+       {"--launches",
+        fmt::format("How many launches ncu profiles; by default {}", default_launch_limit),
+        &profiler->launches, "N|all"},
+       {"--tool-flag", "One more word for the tool, such as --delay=30", &profiler->flags, "FLAG"},
+       {"COMMAND", "After --, the command to run, with or without mpirun", &given->command}},
+      [given, profiler] { run_record(*given, *profiler); }};
 }
 
 }  // namespace mdperf::cli

@@ -22,6 +22,15 @@ struct Rule {
 };
 
 constexpr auto kernel_rules = std::to_array<Rule<Phase>>({
+    // The mini-app, whose PME kernels have the names that GROMACS gives its own
+    {search,
+     "^binatoms|^scancolumns|^placecolumns|^orderatoms|^arrangeclusters|^findcandidates|"
+     "^refinelist|^prunelist"},
+    {nonbonded, "^pairforces|^pairsums|^eamdensity|^eamembed"},
+    {bonded, "^bondedforces"},
+    {integrate, "^advanceatoms|^summotion"},
+    {halo, "^packhalo$|^unpackhalo$"},
+    {transfer, "^placepositions|^collectforces"},
     // NCCL, and NVSHMEM
     {halo, "nccldevkernelsendrecv|ncclkernelsendrecv"},
     {collective, "nccldevkernel|ncclkernel|^barrieronstreamkernel"},
@@ -110,7 +119,11 @@ constexpr auto range_rules = std::to_array<Rule<Phase>>({
     {wait, "^kokkos::fence|^kokkos::cuda::fence|^kokkos::cuda::implstaticfence"},
     // The mini-app
     {nonbonded, "^pair forces$"},
-    {search, "^pair search$|^collect atoms$"},
+    {search, "^pair search$|^collect atoms$|^wrap atoms$|^assign bonded terms$|^prune list$"},
+    {pme_fft, "^pme fft"},
+    {pme_comm,
+     "^send to pme rank$|^add pme forces$|^send to particle ranks$|^receive from particle ranks$"},
+    {wait, "^wait for device$|^wait for pme rank$|^wait for particle ranks$"},
     {halo, "^halo positions$|^halo forces$"},
     {migrate, "^migrate atoms$|^import ghosts$"},
     {collective, "^sum energies$|^check stability$"},

@@ -103,9 +103,10 @@ part_ncu() {
   has ncu || return
   local workload
   for workload in lj water; do
-    md "$workload" 1000000 3
-    check "$workload" ncu --set roofline --clock-control none --profile-from-start off --csv --page raw \
-      --log-file "$workload.csv" "${md[@]}" -o "$workload-own.json"
+    md "$workload" 1000000 5
+    # These five steps have a pair search among them.
+    ((quick)) || md+=(--warmup 78)
+    check "$workload" mdperf record --with ncu -o "$workload.json" -- "${md[@]}" -o "$workload-own.json"
   done
 }
 
@@ -126,7 +127,7 @@ part_nsys() {
   has nsys || return
   md water 256000 200
   LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$MDPERF_BUNDLE/lib/nsys \
-    check water nsys profile --trace cuda,nvtx --cuda-graph-trace node --sample none -o water "${md[@]}"
+    check water mdperf record --with nsys -o water.json -- "${md[@]}" -o water-own.json
 }
 
 # Nothing is timed here, so the four tools share the GPU.
