@@ -6,13 +6,16 @@ debian_packages=(
   libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libbenchmark-dev libgtest-dev libgmock-dev
   libeigen3-dev libsqlite3-dev zlib1g-dev librapidcheck-dev libfftw3-dev
 )
-# The OpenCL back end, and PoCL to run it on a CPU. A build goes without them, but CI does not.
-debian_opencl_packages=(ocl-icd-opencl-dev opencl-c-headers libvkfft-dev pocl-opencl-icd)
 # Open MPI 4 does not start without an ssh on the PATH, even on one node.
 conda_packages=(
   c-compiler cxx-compiler binutils make cmake openmpi openssh libhwloc libhwy fmt cli11
   nlohmann_json tomlplusplus benchmark gtest gmock eigen libsqlite zlib rapidcheck fftw
 )
+# For the OpenCL back end, with PoCL to run it on a CPU. conda-forge has no VkFFT.
+if [[ -n ${MDPERF_INSTALL_OPENCL:-} ]]; then
+  debian_packages+=(ocl-icd-opencl-dev opencl-c-headers libvkfft-dev pocl-opencl-icd)
+  conda_packages+=(ocl-icd opencl-headers pocl-cpu)
+fi
 conda_prefix=$PWD/.deps
 
 # Installs those of the named Debian packages that are missing. Fails where it may not.
@@ -64,12 +67,14 @@ Or install micromamba and run this again, which fetches from conda-forge:
 END
     exit 1
   fi
-  if [[ ! -e $conda_prefix/.complete ]]; then
+  # The file lists what was installed, so that a new dependency renews the environment.
+  if [[ ! -s $conda_prefix/.complete ]] ||
+    printf '%s\n' "${conda_packages[@]}" | grep -vxFf "$conda_prefix/.complete" >/dev/null; then
     echo "Installing a conda-forge environment in $conda_prefix" >&2
     rm -rf "$conda_prefix"
     "$conda" create -y -p "$conda_prefix" --override-channels -c conda-forge \
       "${conda_packages[@]}" >&2
-    touch "$conda_prefix/.complete"
+    printf '%s\n' "${conda_packages[@]}" >"$conda_prefix/.complete"
     rm -f build/CMakeCache.txt # It would name the system's compiler.
   fi
   local unbuffered=()
