@@ -30,7 +30,7 @@ constexpr auto kernel_rules = std::to_array<Rule<Phase>>({
     {bonded, "^bondedforces"},
     {integrate, "^advanceatoms|^summotion"},
     {halo, "^packhalo$|^unpackhalo$"},
-    {transfer, "^placepositions|^collectforces"},
+    {transfer, "^placepositions|^collectforces|^placeatoms$|^collectatoms$"},
     // NCCL, and NVSHMEM
     {halo, "nccldevkernelsendrecv|ncclkernelsendrecv"},
     {collective, "nccldevkernel|ncclkernel|^barrieronstreamkernel"},
@@ -118,15 +118,27 @@ constexpr auto range_rules = std::to_array<Rule<Phase>>({
     {transfer, "^kokkos::deepcopy"},
     {wait, "^kokkos::fence|^kokkos::cuda::fence|^kokkos::cuda::implstaticfence"},
     // The mini-app
-    {nonbonded, "^pair forces$"},
-    {search, "^pair search$|^collect atoms$|^wrap atoms$|^assign bonded terms$|^prune list$"},
-    {pme_fft, "^pme fft"},
+    {nonbonded,
+     "^pair forces$|^pair densities$|^embedding$|^positions to clusters$|^forces from clusters$|"
+     "^copy the cpu's share$"},
+    {search,
+     "^pair search$|^collect atoms$|^wrap atoms$|^load atoms$|^sort atoms$|^assign bonded terms$|"
+     "^prune list$|^prune pairs$"},
+    {pme_spread, "^pme locate$|^pme splines$|^pme wrap charge$"},
+    {pme_fft, "^pme fft$"},
+    {pme_gather, "^pme wrap potential$"},
     {pme_comm,
-     "^send to pme rank$|^add pme forces$|^send to particle ranks$|^receive from particle ranks$"},
-    {wait, "^wait for device$|^wait for pme rank$|^wait for particle ranks$"},
-    {halo, "^halo positions$|^halo forces$"},
+     "^pme grid overlap$|^pme transpose$|^send to pme rank$|^add pme forces$|"
+     "^send to particle ranks$|^receive from particle ranks$"},
+    {halo,
+     "^halo positions$|^halo forces$|^halo densities$|^halo slopes$|^pack halo$|^unpack halo$"},
     {migrate, "^migrate atoms$|^import ghosts$"},
     {collective, "^sum energies$|^check stability$"},
+    {transfer,
+     "^upload atoms$|^upload positions$|^upload forces$|^download atoms$|^download positions$|"
+     "^download forces$|^add device forces$|^clear forces$|^clear host forces$|^copy sums$"},
+    {launch, "^graph$"},
+    {wait, "^wait for device$|^wait for pme rank$|^wait for particle ranks$"},
 });
 
 constexpr auto kernel_codes = std::to_array<Rule<std::string_view>>({

@@ -53,20 +53,23 @@ judge_tests() {
   echo " ${passed:-0} tests passed and ${skipped:-0} skipped"
 }
 
+was_built() { command -v "$1" >/dev/null || { skip "$1" "the build did not have it" && return 1; }; }
+
 part_tests() {
   local judge=judge_tests program ranks filter="--gtest_filter=*$backend*"
-  for program in "$MDPERF_BUNDLE"/bin/*_tests; do
-    [[ ! -x $program ]] || check "${program##*/}" "$program" "$filter"
+  for program in accelerator_tests gpu_tests; do
+    was_built "$program" && check "$program" "$program" "$filter"
   done
-  command -v gpu_tests >/dev/null || { skip gpu_tests "the build had none" && return; }
+  [[ $backend == cuda ]] && was_built cupti_tests && check cupti_tests cupti_tests
+  command -v gpu_tests >/dev/null || return
   for ranks in 2 4; do
     has_ranks "gpu_tests-$ranks-ranks" && check "gpu_tests-$ranks-ranks" mpirun -n "$ranks" gpu_tests "$filter"
   done
 }
 
 part_probe() {
-  local options=()
-  ((!quick)) || options=(--quick)
+  local options=(--gpu "$backend")
+  ((!quick)) || options+=(--quick)
   check probe mdperf-probe "${options[@]}" -o machine.toml
 }
 
