@@ -48,7 +48,7 @@ function(mdperf_parallel_test name)
 endfunction()
 
 add_subdirectory(accelerator)
-foreach(folder core instrumentation miniapp bench importers roofline model reports cli compare
+foreach(folder core instrumentation miniapp cpu bench importers roofline model reports cli compare
         fuzz meters record mesh)
   add_subdirectory(${folder})
 endforeach()

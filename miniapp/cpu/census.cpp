@@ -33,8 +33,9 @@ Bins make_bins(double lower, double length, double width) {
   return {static_cast<float>(lower), static_cast<float>(count / length), static_cast<int>(count)};
 }
 
-Census take_census(std::span<const Atom> home, std::span<const Ghost> ghosts,
-                   const Vec3& domain_size, int threads) {
+Census take_census(std::span<const Atom> home, std::span<const Ghost> ghosts, const Domain& domain,
+                   double list_cutoff, int threads) {
+  const Vec3 domain_size = domain.size();
   const auto atoms = static_cast<double>(std::max<std::size_t>(home.size(), 1));
   const double mean = atoms / volume(domain_size);
   std::array<Bins, 3> bins;
@@ -65,8 +66,14 @@ Census take_census(std::span<const Atom> home, std::span<const Ghost> ghosts,
 
   double squares = 0;
   for (const double count : all.cells) squares += count * count;
-  const double crowding = squares * cells / (atoms * atoms);
-  return {all.zones, mean * (crowding < least_crowding ? 1 : std::min(crowding, most_crowding))};
+  double density = mean * std::min(squares * cells / (atoms * atoms), most_crowding);
+  // Next to a slab, a rank may have few atoms but a full halo.
+  if (!ghosts.empty()) {
+    const double halo =
+        volume_with_halo(domain.box, domain.grid, list_cutoff) - volume(domain_size);
+    density = std::max(density, static_cast<double>(ghosts.size()) / halo);
+  }
+  return {all.zones, density < least_crowding * mean ? mean : density};
 }
 
 }  // namespace mdperf::md

@@ -6,7 +6,7 @@
 #include <limits>
 #include <span>
 
-#include "miniapp/system.hpp"
+#include "miniapp/decomposition.hpp"
 
 namespace mdperf::md {
 
@@ -47,7 +47,7 @@ struct Census {
   double density = 0;
 };
 
-Census take_census(std::span<const Atom> home, std::span<const Ghost> ghosts,
-                   const Vec3& domain_size, int threads);
+Census take_census(std::span<const Atom> home, std::span<const Ghost> ghosts, const Domain& domain,
+                   double list_cutoff, int threads);
 
 }  // namespace mdperf::md

@@ -127,7 +127,7 @@ void ClusterGrid::index_column(const Zone& zone, int column) {
 }
 
 Work ClusterGrid::sort(std::span<const Atom> home, std::span<const Ghost> ghosts) {
-  lay_out_zones(take_census(home, ghosts, domain_.size(), threads_));
+  lay_out_zones(take_census(home, ghosts, domain_, list_cutoff_, threads_));
   deal_into_columns(home, ghosts);
   for (Zone& zone : zones_) {
     zone.clusters = {first_cluster_[zone.first_column],

@@ -1,4 +1,5 @@
 // The Lennard-Jones potential in reduced units: U = 4 (r^-12 - r^-6).
+// The cpu and reference back ends have their own code for it, so vary it in a copy of this file.
 #define PAIR_FLOPS 7
 #define PAIR_ENERGY_FLOPS 3
 
