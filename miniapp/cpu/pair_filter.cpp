@@ -69,9 +69,7 @@ void mark_exclusions(const Row<std::uint32_t>* keys, PairList& list, Exclusions&
       unsigned mask = 0;
       for (int k = 0; k < T::vectors; ++k) {
         const auto other = T::load_j(keys[list.partners[place]], k % T::pieces);
-        std::uint8_t bits[8] = {};
-        hn::StoreMaskBits(d, hn::Lt(hn::Sub(raised[k], other), limit), bits);
-        mask |= static_cast<unsigned>(bits[0] | bits[1] << 8) << (k * T::lanes);
+        mask |= T::bits_of(hn::Lt(hn::Sub(raised[k], other), limit), k);
       }
       if (mask == 0) continue;
       exclusions.masks.push_back(static_cast<std::uint16_t>(mask));

@@ -54,6 +54,13 @@ struct Tile {
     }
   }
 
+  /// The lanes of vector `k` that are set, as bits of a tile's sixteen.
+  static HWY_INLINE unsigned bits_of(hn::Mask<Tag> mask, int k) {
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(Tag(), mask, bytes);
+    return static_cast<unsigned>(bytes[0] | bytes[1] << 8) << (k * lanes);
+  }
+
   /// Subtracts from each j-atom the sum of its lanes. All loads come before the stores, which a
   /// core that does not speculate past stores needs in order to overlap them.
   static HWY_INLINE void subtract_from_j(const Vector (&values)[3][pieces],

@@ -10,6 +10,7 @@
 #endif
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "miniapp/cpu/terms/batch.hpp"
@@ -17,32 +18,50 @@
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
 
+/// For each byte, the numbers of its set bits. Highway's Compress would do, but with GCC its
+/// version 1.0 copies a table to the stack in every call.
+inline constexpr auto set_bits = [] {
+  std::array<std::array<std::uint16_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned bits = byte, n = 0; bits != 0; bits &= bits - 1) {
+      table[byte][n++] = static_cast<std::uint16_t>(std::countr_zero(bits));
+    }
+  }
+  return table;
+}();
+
 template <class Real>
 class PackedPairs {
   using T = Tile<Real>;
   using Vector = typename T::Vector;
-  using Index = hwy::MakeUnsigned<Real>;
   static constexpr typename T::Tag d{};
 
  public:
-  /// The root 1; for each table, the place 2, the cubic 6 and its slope 5.
+  /// The place 2, the cubic 6 and its slope 5.
   static constexpr double table_flops = 13;
 
   HWY_NOINLINE void pack(const PairValues<Real>& r2, int tiles, Real cutoff2) {
-    const hn::RebindToUnsigned<typename T::Tag> di;
     const Vector limit = hn::Set(d, cutoff2);
-    auto places = hn::Iota(di, 0);
-    std::size_t count = 0;
-    for (int n = 0; n < tiles * T::vectors; ++n) {
-      const auto in_range = hn::Lt(r2[n], limit);
-      hn::StoreU(hn::Compress(r2[n], in_range), d, r.values + count);
-      hn::StoreU(hn::Compress(places, hn::RebindMask(di, in_range)), di, places_ + count);
-      count += hn::CountTrue(d, in_range);
-      places = hn::Add(places, hn::Set(di, T::lanes));
+    int count = 0;
+    for (int tile = 0; tile < tiles; ++tile) {
+      unsigned in_range = 0;
+      for (int k = 0; k < T::vectors; ++k) {
+        in_range |= T::bits_of(hn::Lt(r2[tile * T::vectors + k], limit), k);
+      }
+      for (int first = 0; first < tile_pairs; first += 8) {
+        const unsigned byte = in_range >> first & 255;
+        const auto base = static_cast<std::uint16_t>(tile * tile_pairs + first);
+        const hn::CappedTag<std::uint16_t, 8> d16;
+        for (std::size_t n = 0; n < 8; n += hn::Lanes(d16)) {
+          const auto places = hn::Add(hn::LoadU(d16, &set_bits[byte][n]), hn::Set(d16, base));
+          hn::StoreU(places, d16, places_ + count + n);
+        }
+        count += static_cast<int>(hwy::PopCount(byte));
+      }
     }
-    size = static_cast<int>(count);
+    size = count;
     vectors = (size + T::lanes - 1) / T::lanes;
-    std::fill(r.values + size, r.values + vectors * T::lanes, cutoff2);
+    pick(r2, r, cutoff2);
     for (int n = 0; n < vectors; ++n) r.set(n, hn::Sqrt(r[n]));
   }
 
@@ -72,9 +91,10 @@ class PackedPairs {
     for (int pair = 0; pair < size; ++pair) out.values[places_[pair]] = packed.values[pair];
   }
 
-  HWY_INLINE void pick(const PairValues<Real>& all, PairValues<Real>& packed) const {
+  /// The other way round, with `padding` in the rest of the last vector.
+  HWY_INLINE void pick(const PairValues<Real>& all, PairValues<Real>& packed, Real padding) const {
+    if (vectors > 0) packed.set(vectors - 1, hn::Set(d, padding));
     for (int pair = 0; pair < size; ++pair) packed.values[pair] = all.values[places_[pair]];
-    std::fill(packed.values + size, packed.values + vectors * T::lanes, Real{});
   }
 
   [[nodiscard]] double slots() const { return vectors * T::lanes; }
@@ -86,7 +106,7 @@ class PackedPairs {
   int vectors = 0;
 
  private:
-  Index places_[batch_pairs];
+  std::uint16_t places_[batch_pairs];
   alignas(64) Real rows_[4 * batch_pairs];
 };
 
@@ -128,7 +148,7 @@ class EamTerms {
                   hn::Add(own, T::load_j(task_.slopes[batch.j[tile]], k % T::pieces)));
       }
     }
-    packed_.pick(kept_, scale_);
+    packed_.pick(kept_, scale_, 0);
     packed_.look_up(law_.density);
     for (int n = 0; n < packed_.vectors; ++n) scale_.set(n, hn::Mul(scale_[n], packed_.slope[n]));
     packed_.look_up(law_.pair_times_r);
