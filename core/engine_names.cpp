@@ -246,7 +246,7 @@ bool runs_once_a_step(std::string_view kernel) {
   return matches(
       "leapfrogkernel|fixnvekokkosinitialintegrate|fixnvekokkosfusedintegrate|tagfixnhnvex|"
       "^integrateverletpart1|^integratelangevinpart1|^integratelangevinmiddlepart1|"
-      "^integratebrownianpart1|^integratenosehoovermiddlepart1",
+      "^integratebrownianpart1|^integratenosehoovermiddlepart1|^advanceatoms$",
       plain(short_kernel_name(kernel)), plain(without_arguments(kernel)));
 }
 

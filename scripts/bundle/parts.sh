@@ -6,7 +6,6 @@ all_parts=(tests probe sweep modes ncu counters record nsys sanitizer)
 declare -A shares=(
   [tests]=90 [probe]=40 [sweep]=70 [modes]=70 [ncu]=50 [counters]=15 [record]=15 [nsys]=25 [sanitizer]=75
 )
-workloads=(lj water eam membrane slab)
 # Atom-steps a second, as hoped of a current GPU. They only set the length of a run.
 declare -A rates=([lj]=1500000000 [water]=350000000 [eam]=500000000 [membrane]=300000000 [slab]=300000000)
 
@@ -38,7 +37,7 @@ md() {
   local atoms=$2 steps=${3:-$((rates[$1] / $2 / 100 * 100))}
   [[ -n ${3:-} ]] || steps=$((steps < 100 ? 100 : steps > 20000 ? 20000 : steps))
   md=(mdperf-md "$1" --backend "$backend")
-  ((!quick)) || atoms=$((atoms < 8000 ? atoms : 8000)) steps=$((steps < 20 ? steps : 20)) md+=(--warmup 0)
+  ((!quick)) || atoms=$((atoms < 4000 ? atoms : 4000)) steps=$((steps < 20 ? steps : 20)) md+=(--warmup 0)
   md+=(--atoms "$atoms" --steps "$steps")
 }
 
@@ -138,8 +137,10 @@ part_sanitizer() {
   has compute-sanitizer || return
   local tool workload
   for tool in memcheck racecheck initcheck synccheck; do
-    for workload in "${workloads[@]}"; do
-      md "$workload" 8000 25
+    # Those with water come last, because they first settle for hundreds of steps.
+    for workload in lj eam slab membrane water; do
+      md "$workload" 4000 25
+      ((quick)) || md+=(--warmup 0)
       check "$tool-$workload" compute-sanitizer --tool "$tool" --error-exitcode 99 --print-limit 20 \
         "${md[@]}" --threads 2
     done &
