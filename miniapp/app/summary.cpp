@@ -91,16 +91,17 @@ std::string format_results(const Profile& profile) {
 
 /// Resources work side by side, so the shares add up only within a table.
 std::string format_regions(const Profile& profile, Resource resource, std::string_view heading) {
-  constexpr const char* row = "  {:<24}{:<12}{:>10}{:>10}{:>10}{:>8}\n";
+  constexpr const char* row = "  {:<29}{:<12}{:>10}{:>10}{:>10}{:>8}\n";
   const auto cell = [&](const std::optional<double>& seconds) {
     return seconds ? per_step(*seconds, profile) : "";
   };
   std::string rows;
   for (const RegionTiming& region : profile.regions) {
     if (region.resource != resource) continue;
-    rows += fmt::format(row, region.name, name_of(region.phase), cell(region.seconds.min),
-                        cell(region.seconds.mean), cell(region.seconds.max),
-                        fmt::format("{:.1f}%", 100 * region.seconds.mean / profile.seconds));
+    rows +=
+        fmt::format(row, (region.parent ? "  " : "") + region.name, name_of(region.phase),
+                    cell(region.seconds.min), cell(region.seconds.mean), cell(region.seconds.max),
+                    fmt::format("{:.1f}%", 100 * region.seconds.mean / profile.seconds));
   }
   if (rows.empty()) return rows;
   return "\n" + fmt::format(row, heading, "phase", "min", "mean", "max", "share") + rows;

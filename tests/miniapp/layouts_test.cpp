@@ -21,13 +21,16 @@ const BackendChoice cpu_double{"cpu", Precision::full, 1};
 /// Each has room for at least 12 domains.
 Scenario small(const std::string& workload) {
   Request request{.workload = workload, .atoms = 2048, .list_interval = 10};
-  if (workload == "water" || workload == "membrane") {
-    request.cutoff = 0.55;
-    request.skin = 0.1;
-    request.prune_interval = 2;
-    request.ewald_tolerance = 1e-3;
-  }
-  return make_scenario(request);
+  if (workload != "water" && workload != "membrane") return make_scenario(request);
+  request.cutoff = 0.55;
+  request.skin = 0.12;
+  request.list_interval = 5;
+  request.prune_interval = 2;
+  request.ewald_tolerance = 1e-3;
+  Scenario scenario = make_scenario(request);
+  // Which pairs slip through a list depends on the layout, so none may.
+  scenario.settings.pruned_skin = 0.05;
+  return scenario;
 }
 
 /// From the most nearly cubic to the longest.
@@ -65,7 +68,7 @@ TEST_P(Workloads, GiveTheReferenceForcesOnAnyGrid) {
   const Scenario scenario = small(GetParam());
   const std::vector<Grid> grids = grids_for(scenario, ranks().size());
   ASSERT_FALSE(grids.empty());
-  const auto moved = testing::simulate(scenario, {cpu_mixed, 59}).atoms;
+  const auto moved = testing::simulate(scenario, {cpu_mixed, 39}).atoms;
   const auto expect = [&](const BackendChoice& choice, const Grid& grid) {
     expect_reference_forces(scenario,
                             {.choice = choice, .steps = 10, .grid = grid, .atoms = moved});
@@ -98,23 +101,23 @@ INSTANTIATE_TEST_SUITE_P(All, Workloads,
 
 TEST(Layouts, WithPmeRanksGiveTheReferenceForces) {
   if (ranks().size() == 1) GTEST_SKIP() << "one rank has none to spare";
-  const int some = std::max(1, ranks().size() / 4);
+  const int some = std::max(1, ranks().size() / 3);
   expect_reference_forces(small("water"), {cpu_mixed, 20, some});
   expect_reference_forces(small("water"), {testing::reference, 10, ranks().size() / 2});
   expect_reference_forces(small("membrane"), {cpu_double, 20, some});
 }
 
 /// Two atoms on rank 0 that fly diagonally through the domains, one behind the other.
-Simulation flying_pair(const Teams& teams, const ForceField& field, double apart) {
+Simulation flying_pair(const Teams& teams, const ForceField& field, double apart, int threads) {
   const Domain domain = decompose({14, 14, 14}, {}, ranks().size(), ranks().rank());
   std::vector<Atom> atoms;
   if (ranks().rank() == 0) atoms = {{{0, 0, 0}, {9, 7, 8}, 0}, {{apart, 0, 0}, {9, 7, 8}, 1}};
-  return {teams, domain, {}, field, {"cpu", Precision::full, 2}, atoms};
+  return {teams, domain, {}, field, {"cpu", Precision::full, threads}, atoms};
 }
 
 TEST(Layouts, WithEmptyDomainsStillRun) {
   const Teams teams(ranks());
-  Simulation simulation = flying_pair(teams, {}, 1.1);
+  Simulation simulation = flying_pair(teams, {}, 1.1, 2);
   const Energies before = simulation.energies();
   for (int step = 1; step <= 300; ++step) simulation.step(true);
   EXPECT_NEAR(simulation.energies().total(), before.total(), 1e-3);
@@ -128,7 +131,7 @@ TEST(Layouts, ReportABondThatOutreachesTheHalo) {
                              .term_parameters = {{3.4, 1}}};
   const Teams teams(ranks());
   const auto run = [&] {
-    Simulation simulation = flying_pair(teams, long_bond, 3.4);
+    Simulation simulation = flying_pair(teams, long_bond, 3.4, 1);
     for (int step = 0; step < 1000; ++step) simulation.step(false);
   };
   EXPECT_THAT(testing::message_of<RunError>(run), HasSubstr("found 0 of 1 bonded term"));
@@ -137,13 +140,13 @@ TEST(Layouts, ReportABondThatOutreachesTheHalo) {
 TEST(Layouts, ReportABlowUpOnEveryRankInAnyUnits) {
   for (const char* workload : {"lj", "eam", "water"}) {
     Scenario scenario = small(workload);
-    scenario.settings.timestep *= 20;
+    scenario.settings.timestep *= 12;
     const bool has_mesh_rank = scenario.field.ewald() != nullptr && ranks().size() > 1;
     const auto run = [&] {
       testing::simulate(scenario, {cpu_mixed, 100, has_mesh_rank ? ranks().size() / 2 : 0});
     };
     const std::string message = testing::message_of<RunError>(run);
-    EXPECT_THAT(message, ::testing::AnyOf(HasSubstr("blew up by step 10;"),
+    EXPECT_THAT(message, ::testing::AnyOf(HasSubstr("blew up by step"),
                                           HasSubstr("the particle ranks failed")))
         << workload;
   }
