@@ -1,5 +1,5 @@
 mdperf_library(instrumentation call_log.cpp recorder.cpp region_tree.cpp)
-target_link_libraries(mdperf_instrumentation PUBLIC mdperf::core PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(mdperf_instrumentation PUBLIC mdperf::core PRIVATE mdperf::meters ${CMAKE_DL_LIBS})
 if(MDPERF_HAS_NVTX)
   target_compile_definitions(mdperf_instrumentation PRIVATE MDPERF_HAS_NVTX)
   target_include_directories(mdperf_instrumentation SYSTEM PRIVATE ${MDPERF_NVTX_INCLUDE_DIR})
@@ -25,6 +25,11 @@ if(MDPERF_HAS_MPI)
                         mdperf::mpi_recording ${CMAKE_DL_LIBS})
 endif()
 
+# Some distributions ship the static C++ runtime in a package of its own.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static-libstdc++ MDPERF_HAS_STATIC_RUNTIME)
+
+add_subdirectory(cupti)
 add_subdirectory(device)
 add_subdirectory(meters)
 add_subdirectory(preload)

@@ -12,7 +12,8 @@ void start_recording();
 namespace detail {
 /// Ends the recorded time, so that what comes before `stop_recording` is not part of it.
 void stop_clock();
-/// Where this thread leaves the `devices` and `warnings` of its recording, before that stops.
+/// Where this thread leaves the `devices`, `gpu_energy` and `warnings` of its recording, before
+/// that stops.
 RankRecord& own_record();
 /// Stops the recording, for a caller that merges it with others.
 RankRecord stop_record();

@@ -11,12 +11,6 @@ std::optional<double> if_counted(double value) {
   return value > 0 ? std::optional(value) : std::nullopt;
 }
 
-std::optional<std::string> path_of(const Node* node) {
-  if (node == nullptr || node->parent == nullptr) return std::nullopt;
-  const auto above = path_of(node->parent);
-  return above ? *above + "/" + node->label->name : node->label->name;
-}
-
 RegionTiming timing_of(const Node& node) {
   std::int64_t self_ns = node.inclusive_ns;
   for (const Node& child : node.children) self_ns -= child.inclusive_ns;
@@ -41,6 +35,12 @@ std::optional<CountedWork> counted(const Work& work) {
   if (work.flops <= 0 && work.bytes <= 0 && work.streamed_bytes <= 0) return std::nullopt;
   return CountedWork{work.flops, if_counted(work.useful_flops), if_counted(work.bytes),
                      if_counted(work.streamed_bytes)};
+}
+
+std::optional<std::string> path_of(const Node* node) {
+  if (node == nullptr || node->parent == nullptr) return std::nullopt;
+  const auto above = path_of(node->parent);
+  return above ? *above + "/" + node->label->name : node->label->name;
 }
 
 Node* Node::find_child(const RegionName* wanted) {

@@ -39,6 +39,9 @@ struct Node {
   Node* add_child(const RegionName* name);
 };
 
+/// The names from the root's child down to `node`, joined by '/'. Empty for the root.
+std::optional<std::string> path_of(const Node* node);
+
 struct RegionTree {
   Node root;
   std::atomic<Node*> open = &root;  ///< Other threads read it when they call MPI.

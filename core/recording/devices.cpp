@@ -62,7 +62,7 @@ void add_totals(Device& device, const Users& all) {
       sum.bytes = sum.bytes.value_or(0) + copies.bytes.value_or(0);
       sum.seconds = sum.seconds.value_or(0) + copies.seconds.value_or(0);
     }
-    device.timer = std::max(device.timer.value_or(user->timer), user->timer);
+    device.timer = std::max(device.timer, user->timer);
   }
   for (auto& [name, kernel] : kernels) device.kernels.push_back(std::move(kernel));
   std::ranges::sort(device.kernels, [](const DeviceKernel& a, const DeviceKernel& b) {
@@ -90,6 +90,27 @@ void warn_of_gaps(std::vector<std::string>& warnings, const Users& all) {
   }
 }
 
+/// Once for each card in use, whichever rank of its node read it. A sum with one missing would pass
+/// for the whole.
+std::optional<Energy> energy_of_devices(std::span<const RankRecord> ranks) {
+  std::map<std::pair<std::string_view, std::string_view>, double> cards;
+  for (const RankRecord& rank : ranks) {
+    for (const DeviceRecord& device : rank.devices) cards[{rank.clock, device.pci_bus_id}] = 0;
+  }
+  for (const RankRecord& rank : ranks) {
+    for (const GpuEnergy& gpu : rank.gpu_energy) {
+      const auto card = cards.find({rank.clock, gpu.pci_bus_id});
+      if (card != cards.end()) card->second = std::max(card->second, gpu.joules);
+    }
+  }
+  double sum = 0;
+  for (const auto& [card, joules] : cards) {
+    if (joules <= 0) return std::nullopt;
+    sum += joules;
+  }
+  return Energy{.joules = sum, .gpu_joules = sum, .source = "NVML"};
+}
+
 }  // namespace
 
 void add_devices(Profile& profile, std::span<const RankRecord> ranks) {
@@ -102,6 +123,10 @@ void add_devices(Profile& profile, std::span<const RankRecord> ranks) {
     }
   }
   if (all.empty()) return;
+  profile.layout.gpus = static_cast<int>(devices.size());
+  if (!all.front()->name.empty()) profile.host.gpu = all.front()->name;
+  profile.energy = energy_of_devices(ranks);
+  if (std::ranges::any_of(all, [](const DeviceRecord* user) { return !user->timer; })) return;
   DeviceUse use;
   std::optional<Profile> merged;
   for (const auto& [id, users] : devices) {
@@ -122,8 +147,6 @@ void add_devices(Profile& profile, std::span<const RankRecord> ranks) {
   const auto& regions = merged.value().regions;
   profile.regions.insert(profile.regions.end(), regions.begin(), regions.end());
   add_totals(profile.device.emplace(Device{.use = use}), all);
-  profile.layout.gpus = static_cast<int>(devices.size());
-  if (!all.front()->name.empty()) profile.host.gpu = all.front()->name;
   warn_of_gaps(profile.warnings, all);
 }
 

@@ -8,7 +8,7 @@
 namespace mdperf {
 
 /// Adds the ranks' `gpu` and `link` regions, kernels and copies to a profile that has its time,
-/// with the number and name of the devices. Ranks that share a device count as one.
+/// with the number, name and energy of the devices. Ranks that share a device count as one.
 void add_devices(Profile& profile, std::span<const RankRecord> ranks);
 
 }  // namespace mdperf

@@ -11,7 +11,7 @@ namespace {
 
 using profile_keys::describe;
 
-constexpr std::string_view signature = "mdperf rank record 1\n";
+constexpr std::string_view signature = "mdperf rank record 2\n";
 
 void describe(auto& field, CallTally& tally) {
   field.all(tally.name, tally.kind, tally.region, tally.totals, tally.sizes);
@@ -21,8 +21,10 @@ void describe(auto& field, Timeline& timeline) {
   field.all(timeline.names, timeline.spans, timeline.cut_at);
 }
 
+void describe(auto& field, GpuEnergy& gpu) { field.all(gpu.pci_bus_id, gpu.joules); }
+
 void describe(auto& field, DeviceRecord& d) {
-  field.all(d.id, d.name, d.timer, d.regions, d.kernels, d.copies, d.busy_seconds,
+  field.all(d.id, d.name, d.pci_bus_id, d.timer, d.regions, d.kernels, d.copies, d.busy_seconds,
             d.overlap_seconds, d.busy_periods, d.periods_cut_at, d.dropped, d.late_seconds);
 }
 
@@ -30,7 +32,7 @@ void describe(auto& field, RankRecord& r) {
   field.all(r.program, r.job, r.clock, r.rank, r.ranks, r.unrecorded_mpi, r.finalized, r.start,
             r.start_epoch, r.seconds, r.regions, r.tallies, r.ends, r.sent, r.files,
             r.io_outside_regions, r.timeline, r.host, r.threads, r.run_queue_seconds, r.counters,
-            r.energy, r.meter_refusal, r.warnings, r.devices);
+            r.energy, r.meter_refusal, r.warnings, r.devices, r.gpu_energy);
 }
 
 /// Walks a value in one order for writing and for reading; `Bytes` moves the plain parts.

@@ -78,7 +78,8 @@ struct Period {
 struct DeviceRecord {
   std::string id;  ///< The same for all ranks that share the device, and for no others.
   std::string name;
-  DeviceTimer timer = DeviceTimer::events;
+  std::string pci_bus_id;
+  std::optional<DeviceTimer> timer;  ///< Empty if it was not timed.
   std::vector<RegionTiming> regions;
   std::vector<DeviceKernel> kernels;
   std::vector<DeviceCopies> copies;
@@ -118,6 +119,7 @@ struct RankRecord {
   std::optional<std::string> meter_refusal;
   std::vector<std::string> warnings;
   std::vector<DeviceRecord> devices;
+  std::vector<GpuEnergy> gpu_energy;
 };
 
 /// Bytes that only the same build reads back.

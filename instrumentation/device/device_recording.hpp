@@ -35,13 +35,15 @@ class DeviceRecording final : public ActivitySink {
  public:
   /// Attaches CUPTI if it can. Make it before any graph is captured, since CUPTI must see the
   /// capture to tell the regions of a graph's kernels. Nothing counts until `start`.
+  /// Throws InputError if MDPERF_DEVICE_TIMER names no timer.
   explicit DeviceRecording(DeviceIdentity device);
   DeviceRecording(const DeviceRecording&) = delete;
   DeviceRecording& operator=(const DeviceRecording&) = delete;
   ~DeviceRecording();
 
   /// If not, the caller must time with events and hand them to `add`: with OpenCL, without CUPTI,
-  /// under a profiler that needs CUPTI itself, or if MDPERF_DEVICE_TIMER is `events`.
+  /// under a profiler that needs CUPTI itself, or if MDPERF_DEVICE_TIMER is `events`. If that is
+  /// `off`, nothing is timed and no events are needed either.
   [[nodiscard]] bool is_tracing() const;
 
   /// The device must be idle at both. `stop` comes before `stop_recording`, whose profile then has

@@ -73,7 +73,6 @@ Ledger::KernelTally& Ledger::tally_of(Account& account, std::string_view kernel)
 void Ledger::add(int device, const Activity& activity, const Launcher* launcher) {
   const Period period{activity.start, std::max(activity.start, activity.end)};
   const double seconds = to_seconds(period.end - period.start);
-  const std::scoped_lock lock(mutex_);
   Account& account = accounts_[device];
   Resource resource = Resource::gpu;
   Phase phase = Phase::transfer;
@@ -107,7 +106,6 @@ void Ledger::settle(std::int64_t until) {
 }
 
 std::map<int, DeviceRecord> Ledger::finish(const std::vector<Work>& work) {
-  const std::scoped_lock lock(mutex_);
   settle(INT64_MAX);
   std::map<int, DeviceRecord> records;
   for (const auto& [device, account] : accounts_) {

@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -24,13 +23,12 @@ struct Launcher {
   std::size_t index = 0;  ///< Among the labels.
 };
 
-/// Any thread may call.
 class Ledger {
  public:
+  explicit Ledger(WaitLog& waits) : waits_(waits) {}
+
   /// `launcher` may be null, and else must outlive the ledger. A kernel's name may be mangled.
   void add(int device, const Activity& activity, const Launcher* launcher);
-
-  WaitLog& waits() { return waits_; }
 
   /// By device, without what only the timer knows: identity and dropped records. `work` goes by
   /// the launchers' indices.
@@ -55,9 +53,8 @@ class Ledger {
   static KernelTally& tally_of(Account& account, std::string_view kernel);
   void settle(std::int64_t until);
 
-  std::mutex mutex_;
   std::map<int, Account> accounts_;
-  WaitLog waits_;
+  WaitLog& waits_;
 };
 
 /// Printable, of bounded length, and as it was if it is no C++ symbol.

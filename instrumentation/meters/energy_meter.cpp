@@ -38,6 +38,7 @@ void EnergyMeter::sample() {
       const std::optional<double> joules = gauge.advance();
       std::optional<double>& part = tally.energy.*gauge.part;
       part = part.value_or(0) + joules.value_or(0);
+      gauge.joules += joules.value_or(0);
       tally.is_current = tally.is_current && joules;
     }
   }
@@ -80,6 +81,17 @@ std::optional<Energy> EnergyMeter::stop(std::vector<std::string>& missing) {
     total.source += (total.source.empty() ? "" : " and ") + source.name;
   }
   return total.source.empty() ? std::nullopt : std::optional(total);
+}
+
+std::vector<GpuEnergy> EnergyMeter::gpu_energy() const {
+  std::vector<GpuEnergy> gpus;
+  for (const Tally& tally : tallies_) {
+    for (const Gauge& gauge : tally.source.gauges) {
+      if (tally.source.denial || gauge.pci_bus_id.empty()) continue;
+      gpus.push_back({gauge.pci_bus_id, gauge.joules});
+    }
+  }
+  return gpus;
 }
 
 }  // namespace mdperf::meters

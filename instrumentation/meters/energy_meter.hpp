@@ -19,6 +19,8 @@ struct Gauge {
   std::optional<double> Energy::* part = nullptr;
   /// Joules since the call before; the first call only sets the start. Empty if a read failed.
   std::function<std::optional<double>()> advance;
+  std::string pci_bus_id;  ///< Of a GPU.
+  double joules = 0;       ///< So far.
 };
 
 /// With neither gauges nor a denial, the host has no such devices.
@@ -41,6 +43,8 @@ class EnergyMeter {
 
   /// Adds a phrase to `missing` for each source that is left out.
   std::optional<Energy> stop(std::vector<std::string>& missing);
+  /// After `stop`, of the sources that counted.
+  [[nodiscard]] std::vector<GpuEnergy> gpu_energy() const;
 
  private:
   struct Tally {

@@ -48,11 +48,12 @@ std::optional<std::string> environment(const char* name) {
 std::vector<EnergySource> open_sources(MeterScope scope) {
   std::vector<EnergySource> sources;
   if (scope == MeterScope::process) return sources;
-  sources.push_back(open_rapl(environment("MDPERF_POWERCAP").value_or("/sys/class/powercap")));
+  if (scope != MeterScope::process_and_gpus) {
+    sources.push_back(open_rapl(environment("MDPERF_POWERCAP").value_or("/sys/class/powercap")));
+  }
   if (scope == MeterScope::process_and_cpus) return sources;
-  sources.push_back(open_nvml(
-      "libnvidia-ml.so.1",
-      {environment("CUDA_VISIBLE_DEVICES"), environment("CUDA_DEVICE_ORDER") == "PCI_BUS_ID"}));
+  sources.push_back(open_nvml(nvml_library, {environment("CUDA_VISIBLE_DEVICES"),
+                                             environment("CUDA_DEVICE_ORDER") == "PCI_BUS_ID"}));
   return sources;
 }
 
@@ -106,8 +107,9 @@ struct HardwareCounters {
 
 /// Starting NVML takes long, so the energy meter comes first and the counters do not see it.
 struct Meters::State {
-  explicit State(MeterScope scope) : energy(open_sources(scope)) {}
+  explicit State(MeterScope covered) : scope(covered), energy(open_sources(scope)) {}
 
+  MeterScope scope;
   pid_t owner = getpid();
   EnergyMeter energy;
   HardwareCounters counters;
@@ -134,6 +136,8 @@ MeterReading Meters::stop() {
   MeterReading reading{.counters = state->counters.read(missing),
                        .energy = state->energy.stop(missing),
                        .process_busy_seconds = process_busy_seconds() - state->process_busy};
+  reading.gpu_energy = state->energy.gpu_energy();
+  if (state->scope == MeterScope::process_and_gpus) reading.energy.reset();
   if (const auto busy = node_busy_seconds(); busy && state->node_busy) {
     reading.node_busy_seconds = *busy - *state->node_busy;
   }

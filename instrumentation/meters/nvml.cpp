@@ -54,7 +54,19 @@ struct Gpu {
   Handle handle = nullptr;
   std::string uuid;
   std::string model;
+  std::string pci_bus_id;
 };
+
+/// As CUDA writes it, but in lower case. Empty if NVML does not tell.
+std::string pci_bus_id(const Nvml& nvml, Handle gpu) {
+  struct {
+    std::array<char, 16> legacy_text;
+    unsigned domain, bus, device, chip, subsystem;
+    std::array<char, 32> text;
+  } place{};
+  if (nvml.call("nvmlDeviceGetPciInfo_v3", gpu, &place) != success) return "";
+  return fmt::format("{:04x}:{:02x}:{:02x}.0", place.domain, place.bus, place.device);
+}
 
 /// In bus order, without those that the job's control group hides, as CUDA leaves them out too.
 std::optional<std::vector<Gpu>> list_gpus(const Nvml& nvml) {
@@ -66,14 +78,19 @@ std::optional<std::vector<Gpu>> list_gpus(const Nvml& nvml) {
     const int status = nvml.call("nvmlDeviceGetHandleByIndex_v2", index, &handle);
     if (status == no_permission) continue;
     if (status != success) return std::nullopt;
-    gpus.push_back(
-        {handle, nvml.text("nvmlDeviceGetUUID", handle), nvml.text("nvmlDeviceGetName", handle)});
+    gpus.push_back({handle, nvml.text("nvmlDeviceGetUUID", handle),
+                    nvml.text("nvmlDeviceGetName", handle), pci_bus_id(nvml, handle)});
   }
   return gpus;
 }
 
 /// Keeps the GPUs that CUDA would show, or says why they cannot be told.
 std::optional<std::string> keep_visible(std::vector<Gpu>& gpus, const VisibleGpus& visible) {
+  if (visible.pci_bus_id) {
+    const std::string wanted = lower_case(*visible.pci_bus_id);
+    std::erase_if(gpus, [&](const Gpu& gpu) { return gpu.pci_bus_id != wanted; });
+    return std::nullopt;
+  }
   if (!visible.devices) return std::nullopt;
   std::vector<Handle> kept;
   bool by_index = false;
@@ -152,9 +169,11 @@ EnergySource open_nvml(const std::string& library, const VisibleGpus& visible) {
   if (const auto obstacle = keep_visible(*gpus, visible)) return denied(*obstacle);
   for (const Gpu& gpu : *gpus) {
     if (energy_counter(nvml, gpu.handle)()) {
-      source.gauges.push_back({&Energy::gpu_joules, energy_counter(nvml, gpu.handle)});
+      source.gauges.push_back(
+          {&Energy::gpu_joules, energy_counter(nvml, gpu.handle), gpu.pci_bus_id});
     } else if (power_integral(nvml, gpu.handle)()) {
-      source.gauges.push_back({&Energy::gpu_joules, power_integral(nvml, gpu.handle)});
+      source.gauges.push_back(
+          {&Energy::gpu_joules, power_integral(nvml, gpu.handle), gpu.pci_bus_id});
       source.period = std::chrono::milliseconds(100);
     } else {
       return denied(printable(gpu.model) + " reports neither energy nor power");

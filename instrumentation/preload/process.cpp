@@ -15,6 +15,7 @@
 #include "instrumentation/inside_call.hpp"
 #include "instrumentation/meters/meters.hpp"
 #include "instrumentation/preload/file_io.hpp"
+#include "instrumentation/preload/gpu.hpp"
 #include "instrumentation/preload/host.hpp"
 #include "instrumentation/preload/ranges.hpp"
 
@@ -67,6 +68,7 @@ Recording& begin(int ranks) {
 }
 
 void start_clock(Recording& recording) {
+  start_gpus();
   recording.threads = read_thread_times();
   RankRecord& record = recording.record;
   record.start_epoch =
@@ -97,15 +99,17 @@ bool stop(Recording& recording) {
   stop_file_io(record);
   ranges().stop(now, record);
   if (recording.write_calls) recording.write_calls(record);
+  stop_gpus(record);
   const bool is_notable = recording.is_command || record.seconds > 0.02 ||
                           record.regions.size() > 1 || record.files.writes > 0 ||
-                          !record.unrecorded_mpi.empty();
+                          !record.unrecorded_mpi.empty() || !record.devices.empty();
   if (record.ranks == 0 && (!is_notable || spool::launcher_rank() > 0)) return false;
   describe_threads(recording.threads, record);
   if (recording.meters) {
     MeterReading reading = recording.meters->stop();
     record.counters = reading.counters;
     record.energy = std::move(reading.energy);
+    record.gpu_energy = std::move(reading.gpu_energy);
     record.meter_refusal = std::move(reading.refusal);
   }
   if (record.rank == 0) record.host = read_host();
@@ -147,7 +151,10 @@ bool is_under_record() { return !folder().empty(); }
 
 void start_rank(int ranks, const std::function<CallWriter(detail::TimelineLog&)>& start_calls) {
   Recording& recording = begin(ranks);
+  // A rank that was given GPUs of its own may be the only one that can see them.
+  const bool has_own_gpus = std::getenv("CUDA_VISIBLE_DEVICES") != nullptr;
   recording.meters.emplace(claim_node(recording) ? MeterScope::process_and_node
+                           : has_own_gpus        ? MeterScope::process_and_gpus
                                                  : MeterScope::process);
   start_clock(recording);
   recording.write_calls = start_calls(recording.timeline);

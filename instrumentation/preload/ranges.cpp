@@ -11,6 +11,8 @@ constexpr std::size_t name_length_limit = 200;
 constexpr std::size_t node_limit = 512;
 constexpr std::size_t depth_limit = 32;
 constexpr std::size_t open_limit = 4096;
+/// No domain or start/end range has this number.
+constexpr Ranges::Stack call_stack = ~Ranges::Stack{1};
 
 }  // namespace
 
@@ -73,7 +75,7 @@ void Ranges::account(const Open& range, std::int64_t now) {
 
 int Ranges::open(Stack stack, Name name) {
   const std::scoped_lock lock(mutex_);
-  if (::pthread_equal(thread_, ::pthread_self()) == 0) {
+  if (!is_followed()) {
     saw_other_threads_ = true;
     return -1;
   }
@@ -89,7 +91,7 @@ int Ranges::open(Stack stack, Name name) {
 
 int Ranges::close(Stack stack, bool from_any_thread) {
   const std::scoped_lock lock(mutex_);
-  if (!from_any_thread && ::pthread_equal(thread_, ::pthread_self()) == 0) return -1;
+  if (!from_any_thread && !is_followed()) return -1;
   const auto found = std::ranges::find(open_.rbegin(), open_.rend(), stack, &Open::stack);
   if (found == open_.rend()) return -1;
   const std::int64_t now = detail::now_ns();
@@ -100,9 +102,17 @@ int Ranges::close(Stack stack, bool from_any_thread) {
   return static_cast<int>(std::ranges::count(open_, stack, &Open::stack));
 }
 
+void Ranges::open_call(const char* name, Phase phase) {
+  detail::RegionName& call = calls_[name];
+  if (call.name.empty()) call = {name, phase};
+  open(call_stack, &call);
+}
+
+void Ranges::close_call() { close(call_stack, false); }
+
 void Ranges::start(std::int64_t now, detail::TimelineLog& timeline) {
   const std::scoped_lock lock(mutex_);
-  if (::pthread_equal(thread_, ::pthread_self()) == 0) open_.clear();
+  if (!is_followed()) open_.clear();
   thread_ = ::pthread_self();
   tree_.root = {.label = &outside_, .calls = 1};
   tree_.open = &tree_.root;

@@ -32,6 +32,13 @@ class Ranges {
   int open(Stack stack, Name name);
   int close(Stack stack, bool from_any_thread);
 
+  /// Whether the calling thread is the one whose ranges are recorded.
+  [[nodiscard]] bool is_followed() const { return ::pthread_equal(thread_, ::pthread_self()) != 0; }
+
+  /// A call to CUDA is a region inside the open range. `name` must stay where it is.
+  void open_call(const char* name, Phase phase);
+  void close_call();
+
   /// Forgets all past time, and follows the calling thread from now on. Open ranges stay open.
   void start(std::int64_t now, detail::TimelineLog& timeline);
   void stop(std::int64_t now, RankRecord& record);
@@ -56,6 +63,7 @@ class Ranges {
 
   std::recursive_mutex mutex_;  ///< Recursive for an exit() that interrupts a call.
   std::map<std::string, detail::RegionName, std::less<>> names_;
+  std::map<const char*, detail::RegionName> calls_;
   detail::RegionName outside_{"outside ranges"};
   detail::RegionTree tree_;
   std::vector<Open> open_;

@@ -54,7 +54,8 @@ std::vector<Job> read_jobs(const fs::path& folder) {
 
 Job read_longest_process(const fs::path& folder) {
   const auto claim = [](const RankRecord& record) {
-    return std::tuple(!record.unrecorded_mpi.empty(), record.regions.size() > 1, record.seconds);
+    return std::tuple(!record.unrecorded_mpi.empty(), !record.devices.empty(),
+                      record.regions.size() > 1, record.seconds);
   };
   Job longest;
   for (const fs::path& path : files_with(folder, spool::process_suffix)) {

@@ -59,6 +59,10 @@ Variables recording_variables(const std::filesystem::path& folder, bool wants_ti
   append(variables, "LD_PRELOAD", has_space ? library.filename() : library);
   if (has_space) append(variables, "LD_LIBRARY_PATH", library.parent_path());
   if (std::getenv("NVTX_INJECTION64_PATH") == nullptr) variables["NVTX_INJECTION64_PATH"] = library;
+  const bool wants_gpus = lower_case(trim(variable_or("MDPERF_DEVICE_TIMER", ""))) != "off";
+  if (wants_gpus && variable_or("CUDA_INJECTION64_PATH", "").empty()) {
+    variables["CUDA_INJECTION64_PATH"] = library;
+  }
   // A program built with AddressSanitizer would refuse to start after another library.
   append(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
   return variables;

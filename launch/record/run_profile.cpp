@@ -11,12 +11,15 @@
 namespace mdperf {
 namespace {
 
+/// Until `assign_phases`, only these have a phase.
+bool is_cuda_call(const RegionTiming& region) { return region.phase != Phase::other; }
+
 /// A range whose name says nothing has the phase of the one around it.
 void assign_phases(std::vector<RegionTiming>& regions) {
   std::map<std::string, Phase> by_path;
   for (RegionTiming& region : regions) {
     const Phase inherited = region.parent ? by_path[*region.parent] : Phase::other;
-    region.phase = phase_of_range(region.name).value_or(inherited);
+    if (!is_cuda_call(region)) region.phase = phase_of_range(region.name).value_or(inherited);
     by_path[region.parent ? *region.parent + "/" + region.name : region.name] = region.phase;
   }
 }
@@ -82,9 +85,21 @@ std::optional<Energy> sum_energy(std::span<const RankRecord> ranks) {
   return sum;
 }
 
+std::optional<Energy> without_gpus(const std::optional<Energy>& energy) {
+  if (!energy || !energy->cpu_joules) return std::nullopt;
+  return Energy{.joules = *energy->cpu_joules + energy->memory_joules.value_or(0),
+                .cpu_joules = energy->cpu_joules,
+                .memory_joules = energy->memory_joules,
+                .source = "RAPL"};
+}
+
 void add_meters(std::span<const RankRecord> ranks, Profile& profile) {
   profile.counters = sum_counters(ranks);
-  profile.energy = sum_energy(ranks);
+  std::optional<Energy> of_nodes = sum_energy(ranks);
+  // A node's figure has every GPU that its reader could see, and the devices' only those in use.
+  if (profile.energy) of_nodes = without_gpus(of_nodes);
+  add_energy(of_nodes, profile.energy);
+  profile.energy = of_nodes;
   // A rank that also asked for its node's energy has the fuller story.
   const RankRecord& fullest = *std::ranges::max_element(
       ranks, {}, [](const RankRecord& rank) { return rank.meter_refusal.value_or("").size(); });
@@ -114,8 +129,9 @@ std::string code_of(std::string_view program) {
 
 Profile profile_of(std::span<RankRecord> ranks) {
   charge_calls_to_regions(ranks);
-  const bool has_ranges =
-      std::ranges::any_of(ranks, [](const RankRecord& rank) { return rank.regions.size() > 1; });
+  const bool has_ranges = std::ranges::any_of(ranks, [](const RankRecord& rank) {
+    return std::ssize(rank.regions) - std::ranges::count_if(rank.regions, is_cuda_call) > 1;
+  });
   const char* const rest = has_ranges           ? "outside ranges"
                            : ranks[0].ranks > 0 ? "outside MPI"
                                                 : "program";
@@ -125,7 +141,9 @@ Profile profile_of(std::span<RankRecord> ranks) {
   }
   Profile profile = merge_regions(ranks);
   profile.code = code_of(ranks[0].program);
+  const std::optional<std::string> gpu = profile.host.gpu;
   profile.host = ranks[0].host;
+  if (gpu) profile.host.gpu = gpu;
   if (has_ranges) profile.build.nvtx = true;
   add_traffic(ranks, profile);
   add_conditions(ranks, profile);

@@ -35,6 +35,15 @@ std::string format_messaging(const Messaging& messaging, double seconds) {
   return text;
 }
 
+std::string format_devices(const Profile& profile, const Device& device) {
+  std::int64_t launches = 0;
+  for (const DeviceKernel& kernel : device.kernels) launches += kernel.launches;
+  return fmt::format("  {} ({}): {}, busy for {} of the time\n",
+                     format_count(profile.layout.gpus.value_or(1), "GPU"),
+                     profile.host.gpu.value_or("unnamed"), format_count(launches, "kernel"),
+                     format_percent(device.use.value().busy_seconds / profile.seconds));
+}
+
 }  // namespace
 
 std::string format_summary(const Profile& profile) {
@@ -51,6 +60,7 @@ std::string format_summary(const Profile& profile) {
   }
   text += "\n";
   if (profile.messaging) text += format_messaging(*profile.messaging, profile.seconds);
+  if (profile.device && profile.device->use) text += format_devices(profile, *profile.device);
   if (const auto& files = profile.files; files && files->reads + files->writes > 0) {
     text += fmt::format("  Files: {} read and {} written, in {} a rank\n", size(files->bytes_read),
                         size(files->bytes_written), duration(files->seconds.mean));

@@ -259,6 +259,11 @@ TEST(Nvml, ReadsOnlyTheGpusThatCudaWouldShow) {
   EXPECT_TRUE(open_nvml(MOCK_NVML, {""}).gauges.empty());
 }
 
+TEST(Nvml, ReadsTheOneGpuAtABusAddress) {
+  EXPECT_DOUBLE_EQ(joules_of({.devices = "0", .pci_bus_id = "0000:3C:00.0"}), 10);
+  EXPECT_DOUBLE_EQ(joules_of({.pci_bus_id = "0000:01:00.0"}), 0);
+}
+
 TEST(Nvml, RefusesWhereTheJobsGpusCannotBeTold) {
   EXPECT_THAT(open_nvml(MOCK_NVML, {"0"}).denial.value(), HasSubstr("CUDA_DEVICE_ORDER"));
   EXPECT_THAT(open_nvml(MOCK_NVML, {"MIG-1234"}).denial.value(), HasSubstr("MIG"));
@@ -277,6 +282,8 @@ TEST(Nvml, IntegratesPowerWhereThereIsNoCounter) {
   EXPECT_GE(energy.gpu_joules.value(), 250 * 0.25);
   EXPECT_LE(energy.joules, 250 * at_most.count());
   EXPECT_EQ(energy.source, "NVML");
+  EXPECT_EQ(meter.gpu_energy().at(0).pci_bus_id, "0000:3d:00.0");
+  EXPECT_EQ(meter.gpu_energy().at(0).joules, energy.joules);
 }
 
 }  // namespace

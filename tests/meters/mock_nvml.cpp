@@ -46,6 +46,12 @@ int nvmlDeviceGetHandleByIndex_v2(unsigned index, Gpu** gpu) {
   return index == 1 ? no_permission : 0;
 }
 
+// The domain, the bus and the device follow 16 letters.
+int nvmlDeviceGetPciInfo_v3(Gpu* gpu, unsigned* place) {
+  place[5] = 0x3a + static_cast<unsigned>(gpu - gpus.data());
+  return 0;
+}
+
 int nvmlDeviceGetTotalEnergyConsumption(Gpu* gpu, unsigned long long* millijoules) {
   *millijoules = gpu->millijoules += gpu->step;
   return gpu->step == 0 ? not_supported : 0;
