@@ -49,7 +49,7 @@ endfunction()
 
 add_subdirectory(accelerator)
 foreach(folder core instrumentation miniapp cpu bench importers roofline model reports cli compare
-        fuzz meters record mesh)
+        fuzz meters record workloads mesh)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(gpu)

@@ -18,8 +18,9 @@ constexpr double chain_spacing = 0.5;
 constexpr double row_spacing = chain_spacing * std::numbers::sqrt3 / 2;
 constexpr double waters_per_chain = 9.5;
 /// From the heads to the edge of the water, and from the tails' ends to the middle of the bilayer.
-constexpr double head_room = 0.15;
-constexpr double tail_room = 0.19;
+/// Both are tight, since the chains shorten and water enters between the heads.
+constexpr double head_room = 0.1;
+constexpr double tail_room = 0.14;
 
 enum ChainKind : std::uint8_t { cation, anion, methylene, methyl };
 enum ChainTerm : std::uint8_t { stretch, bend, torsion };
