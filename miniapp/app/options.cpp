@@ -97,7 +97,10 @@ void add_physics_options(CLI::App& app, Options& options, TypedOptions& typed) {
   add("--energy-interval", options.energy_interval, "Steps between energy sums; 100", 1, 1e9);
   add("--timestep", request.timestep, "Length of a step", 1e-9, 1e3);
   add("--seed", request.seed, "Of the starting velocities and the thermostat", 0, 1e18);
-  app.add_flag("--shift,!--no-shift", request.shifted, "Raise the potential to 0 at the cut-off");
+  // A flag that is bound to an optional would set it to false when it is not given.
+  app.add_flag_function(
+      "--shift,!--no-shift", [&](std::int64_t times) { request.shifted = times > 0; },
+      "Raise the potential to 0 at the cut-off");
   app.add_option("--potential", request.potential,
                  "A pair potential's name, or for eam a LAMMPS table");
   add("--pme-order", request.pme_order, "Of the B-splines", 1, 100);

@@ -107,11 +107,12 @@ TEST(Layouts, WithPmeRanksGiveTheReferenceForces) {
   expect_reference_forces(small("membrane"), {cpu_double, 20, some});
 }
 
-/// Two atoms on rank 0 that fly diagonally through the domains, one behind the other.
+/// Two atoms, on either side of a wall, that fly diagonally through the domains.
 Simulation flying_pair(const Teams& teams, const ForceField& field, double apart, int threads) {
   const Domain domain = decompose({14, 14, 14}, {}, ranks().size(), ranks().rank());
   std::vector<Atom> atoms;
-  if (ranks().rank() == 0) atoms = {{{0, 0, 0}, {9, 7, 8}, 0}, {{apart, 0, 0}, {9, 7, 8}, 1}};
+  const double x = domain.size()[0] / 2 - 0.1;
+  if (ranks().rank() == 0) atoms = {{{x, 0, 0}, {9, 7, 8}, 0}, {{x + apart, 0, 0}, {9, 7, 8}, 1}};
   return {teams, domain, {}, field, {"cpu", Precision::full, threads}, atoms};
 }
 
@@ -130,10 +131,7 @@ TEST(Layouts, ReportABondThatOutreachesTheHalo) {
                              .blocks = {{.kinds = {0, 0}, .terms = {{{{0, 1}}}}, .count = 1}},
                              .term_parameters = {{3.4, 1}}};
   const Teams teams(ranks());
-  const auto run = [&] {
-    Simulation simulation = flying_pair(teams, long_bond, 3.4, 1);
-    for (int step = 0; step < 1000; ++step) simulation.step(false);
-  };
+  const auto run = [&] { flying_pair(teams, long_bond, 3.4, 1); };
   EXPECT_THAT(testing::message_of<RunError>(run), HasSubstr("found 0 of 1 bonded term"));
 }
 
