@@ -36,6 +36,7 @@ class GpuRoofs {
     add_latencies();
 
     std::vector<Trial*> trials;
+    trials.reserve(entries_.size());
     for (Entry& entry : entries_) trials.push_back(&entry.trial);
     run_trials(trials, effort);
     for (const auto& [figure, method, trial, value] : entries_) {
@@ -141,7 +142,8 @@ class GpuRoofs {
   void add_latencies() {
     md::Kernel& nothing = device_.kernel("probe", "do_nothing");
     const auto launch_one = [&nothing] { nothing.launch(local, 1, 32, md::arguments_of(0)); };
-    const auto add = [&](Figure& figure, const std::string& method, int kernels, auto start) {
+    const auto add = [&](Figure& figure, const std::string& method, int kernels,
+                         const auto& start) {
       entries_.push_back(
           {&figure, method, stream_trial(device_, start),
            [kernels](const Samples& samples) { return samples.median() / kernels; }});

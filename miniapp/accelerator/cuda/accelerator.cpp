@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "miniapp/accelerator/accelerator_on.hpp"
 #include "miniapp/accelerator/cuda/context.hpp"
-#include "miniapp/accelerator/guards.hpp"
 
 namespace mdperf::md::cuda {
 namespace {
@@ -88,22 +88,14 @@ class CudaGraph final : public Graph {
   Owned<CUgraphExec, cuGraphExecDestroy> executable_;
 };
 
-class CudaAccelerator final : public Accelerator {
+class CudaAccelerator final : public AcceleratorOn<Context, DeviceMemory, PinnedMemory> {
  public:
   CudaAccelerator(const DeviceInfo& device, std::string folder)
-      : context_(device), folder_(std::move(folder)) {}
+      : AcceleratorOn(device), folder_(std::move(folder)) {}
   ~CudaAccelerator() override { context_.settle(); }
 
-  [[nodiscard]] const DeviceInfo& info() const override { return context_.info(); }
   [[nodiscard]] std::optional<double> free_memory() const override {
     return static_cast<double>(context_.free_bytes());
-  }
-
-  std::unique_ptr<Memory> allocate(std::size_t bytes) override {
-    return std::make_unique<DeviceMemory>(context_, bytes);
-  }
-  std::unique_ptr<Memory> allocate_pinned(std::size_t bytes) override {
-    return std::make_unique<PinnedMemory>(context_, bytes);
   }
 
   void upload(Stream stream, std::span<const std::byte> from, Memory& to,
@@ -160,25 +152,11 @@ class CudaAccelerator final : public Accelerator {
         .first->second;
   }
 
-  std::unique_ptr<Fft> plan_fft(Stream stream, const Grid& grid, Memory& reals,
-                                Memory& spectrum) override {
-    require_fft_fits(grid, reals, spectrum);
-    return make_fft(context_, stream, grid, reals, spectrum);
-  }
-
-  void order(Stream later, Stream earlier) override { context_.order(later, earlier); }
-  void wait(Stream stream) override { context_.wait(stream); }
-  [[nodiscard]] bool is_idle(Stream stream) override {
-    return is_done(cuStreamQuery(context_.stream(stream)), "cuStreamQuery");
-  }
-
   std::unique_ptr<Graph> capture(const std::function<void()>& launches) override {
     if (context_.is_timing()) return nullptr;
     return std::make_unique<CudaGraph>(context_, context_.capture(launches).get());
   }
 
-  void time_with_events(ActivitySink& sink) override { context_.start_timing(sink); }
-  void stop_timing() override { context_.stop_timing(); }
   void set_capture_range(bool open) override {
     context_.enter();
     check(open ? cuProfilerStart() : cuProfilerStop(), open ? "cuProfilerStart" : "cuProfilerStop");
@@ -197,7 +175,6 @@ class CudaAccelerator final : public Accelerator {
                     [&](CUstream queue) { check(enqueue(queue), call); });
   }
 
-  Context context_;
   std::string folder_;
   std::map<std::string, Program> programs_;
 };

@@ -22,6 +22,12 @@ const char* status_name(CUresult status) {
   return cuGetErrorName(status, &name) == CUDA_SUCCESS ? name : "an unknown status";
 }
 
+bool is_done(CUresult status, std::string_view call) {
+  if (status == CUDA_ERROR_NOT_READY) return false;
+  check(status, call);
+  return true;
+}
+
 Event make_event(unsigned flags) {
   CUevent event = nullptr;
   check(cuEventCreate(&event, flags), "cuEventCreate");
@@ -41,12 +47,6 @@ void check(CUresult status, std::string_view call) {
   const char* meaning = nullptr;
   if (cuGetErrorString(status, &meaning) != CUDA_SUCCESS) meaning = "no description";
   throw DeviceError(fmt::format("{} failed: {} ({})", call, meaning, status_name(status)));
-}
-
-bool is_done(CUresult status, std::string_view call) {
-  if (status == CUDA_ERROR_NOT_READY) return false;
-  check(status, call);
-  return true;
 }
 
 void check_release(CUresult status) noexcept {
@@ -165,6 +165,10 @@ void Context::wait(Stream stream) {
   CUstream queue = this->stream(stream);
   if (timed_) timed_->report_ended();
   check(cuStreamSynchronize(queue), "cuStreamSynchronize");
+}
+
+bool Context::is_idle(Stream stream) const {
+  return is_done(cuStreamQuery(this->stream(stream)), "cuStreamQuery");
 }
 
 Owned<CUgraph, cuGraphDestroy> Context::capture(const std::function<void()>& launches) {

@@ -12,8 +12,6 @@ namespace mdperf::md::cuda {
 
 /// Throws DeviceError.
 void check(CUresult status, std::string_view call);
-/// Of cuEventQuery or cuStreamQuery.
-bool is_done(CUresult status, std::string_view call);
 /// For destructors. It prints the first failure, unless an exception is already telling of one.
 void check_release(CUresult status) noexcept;
 
@@ -77,6 +75,7 @@ class Context {
 
   void order(Stream later, Stream earlier);
   void wait(Stream stream);
+  [[nodiscard]] bool is_idle(Stream stream) const;
   Owned<CUgraph, cuGraphDestroy> capture(const std::function<void()>& launches);
 
   [[nodiscard]] bool is_timing() const { return timed_.has_value(); }

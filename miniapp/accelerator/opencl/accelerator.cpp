@@ -1,7 +1,7 @@
 #include <map>
 
 #include "core/files.hpp"
-#include "miniapp/accelerator/guards.hpp"
+#include "miniapp/accelerator/accelerator_on.hpp"
 #include "miniapp/accelerator/opencl/context.hpp"
 
 namespace mdperf::md::opencl {
@@ -108,21 +108,13 @@ class OpenclKernel final : public Kernel {
   cl_uint parameters_;
 };
 
-class OpenclAccelerator final : public Accelerator {
+class OpenclAccelerator final : public AcceleratorOn<Context, DeviceMemory, PinnedMemory> {
  public:
   OpenclAccelerator(const DeviceInfo& info, cl_device_id device, std::string folder)
-      : context_(info, device), folder_(std::move(folder)) {}
+      : AcceleratorOn(info, device), folder_(std::move(folder)) {}
   ~OpenclAccelerator() override { context_.settle(); }
 
-  [[nodiscard]] const DeviceInfo& info() const override { return context_.info(); }
   [[nodiscard]] std::optional<double> free_memory() const override { return std::nullopt; }
-
-  std::unique_ptr<Memory> allocate(std::size_t bytes) override {
-    return std::make_unique<DeviceMemory>(context_, bytes);
-  }
-  std::unique_ptr<Memory> allocate_pinned(std::size_t bytes) override {
-    return std::make_unique<PinnedMemory>(context_, bytes);
-  }
 
   void upload(Stream stream, std::span<const std::byte> from, Memory& to,
               std::size_t offset) override {
@@ -173,22 +165,10 @@ class OpenclAccelerator final : public Accelerator {
         .first->second;
   }
 
-  std::unique_ptr<Fft> plan_fft(Stream stream, const Grid& grid, Memory& reals,
-                                Memory& spectrum) override {
-    require_fft_fits(grid, reals, spectrum);
-    return make_fft(context_, stream, grid, reals, spectrum);
-  }
-
-  void order(Stream later, Stream earlier) override { context_.order(later, earlier); }
-  void wait(Stream stream) override { context_.wait(stream); }
-  [[nodiscard]] bool is_idle(Stream stream) override { return context_.is_idle(stream); }
-
   std::unique_ptr<Graph> capture(const std::function<void()>& /*launches*/) override {
     return nullptr;
   }
 
-  void time_with_events(ActivitySink& sink) override { context_.start_timing(sink); }
-  void stop_timing() override { context_.stop_timing(); }
   void set_capture_range(bool /*open*/) override {}
 
  private:
@@ -197,7 +177,6 @@ class OpenclAccelerator final : public Accelerator {
     std::map<std::string, OpenclKernel> kernels;
   };
 
-  Context context_;
   std::string folder_;
   std::map<std::string, Program> programs_;
 };

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "miniapp/accelerator/guards.hpp"
+
+namespace mdperf::md {
+
+/// The calls that both modules pass on to their own context.
+template <class Context, class DeviceMemory, class PinnedMemory>
+class AcceleratorOn : public Accelerator {
+ public:
+  explicit AcceleratorOn(const DeviceInfo& info, auto... device) : context_(info, device...) {}
+
+  [[nodiscard]] const DeviceInfo& info() const final { return context_.info(); }
+
+  std::unique_ptr<Memory> allocate(std::size_t bytes) final {
+    return std::make_unique<DeviceMemory>(context_, bytes);
+  }
+  std::unique_ptr<Memory> allocate_pinned(std::size_t bytes) final {
+    return std::make_unique<PinnedMemory>(context_, bytes);
+  }
+  std::unique_ptr<Fft> plan_fft(Stream stream, const Grid& grid, Memory& reals,
+                                Memory& spectrum) final {
+    require_fft_fits(grid, reals, spectrum);
+    return make_fft(context_, stream, grid, reals, spectrum);
+  }
+
+  void order(Stream later, Stream earlier) final { context_.order(later, earlier); }
+  void wait(Stream stream) final { context_.wait(stream); }
+  [[nodiscard]] bool is_idle(Stream stream) final { return context_.is_idle(stream); }
+
+  void time_with_events(ActivitySink& sink) final { context_.start_timing(sink); }
+  void stop_timing() final { context_.stop_timing(); }
+
+ protected:
+  Context context_;
+};
+
+}  // namespace mdperf::md
