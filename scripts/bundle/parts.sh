@@ -79,6 +79,8 @@ part_sweep() {
     for workload in lj water; do
       md "$workload" "$atoms"
       check "$workload-$atoms" "${md[@]}" -o "$workload-$atoms.json"
+      ((atoms != 1000000 || quick)) || check "$workload-$atoms-untraced" \
+        env MDPERF_DEVICE_TIMER=off "${md[@]}" -o "$workload-$atoms-untraced.json"
     done
     ((!quick)) || break
   done
