@@ -7,7 +7,9 @@
 #include <cmath>
 #include <ctime>
 
+#include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/units.hpp"
 #include "miniapp/app/devices.hpp"
 #include "miniapp/app/measurement.hpp"
 #include "miniapp/app/progress.hpp"
@@ -140,6 +142,19 @@ Profile simulate(const Scenario& scenario, const Options& options, const Teams& 
           .build = simulation.backend().build()};
 }
 
+/// A mesh rank gets that of rank 0, for its size.
+Domain own_domain(const Scenario& scenario, const Teams& teams, const std::optional<Grid>& grid) {
+  try {
+    return decompose(scenario.box, scenario.settings, teams.particle_ranks(),
+                     teams.is_mesh_rank() ? 0 : teams.own().rank(), grid,
+                     scenario.field.overhang());
+  } catch (const InputError& error) {
+    if (teams.mesh_ranks() == 0) throw;
+    throw InputError(fmt::format("leaving out the {} for PME, {}",
+                                 format_count(teams.mesh_ranks(), "rank"), error.what()));
+  }
+}
+
 Layout describe_layout(const BackendChoice& choice, const Teams& teams, const Placement& placement,
                        const DeviceClaim& claim, const Domain& domain) {
   Layout layout{placement.nodes,    teams.world().size(), placement.threads,
@@ -162,9 +177,7 @@ std::optional<Benchmark> run_benchmark(Options options, const Communicator& rank
     if (options.output && ranks.rank() == 0) require_writable(*options.output);
   });
   const Teams teams(ranks, count_mesh_ranks(options, scenario.field, ranks.size()));
-  const Domain domain = decompose(scenario.box, scenario.settings, teams.particle_ranks(),
-                                  teams.is_mesh_rank() ? 0 : teams.own().rank(), options.grid,
-                                  scenario.field.overhang());
+  const Domain domain = own_domain(scenario, teams, options.grid);
   BackendChoice& choice = options.backend;
   check_backend(choice);
   // Before the threads are pinned, since the threads that a driver starts inherit the binding.
