@@ -84,7 +84,8 @@ class Clients {
   explicit Clients(const Teams& teams)
       : first_(teams.first_client()), orders_(teams.server() - first_), messages_(teams.world()) {}
 
-  /// All ask for the same.
+  /// All ask for the same. The last forces finish leaving here too, since a busy client takes them
+  /// only at its next MPI call, and the time until then is idleness, not communication.
   const Order& await_orders() {
     static const RegionLabel label("wait for particle ranks", Phase::wait);
     const Region region(label);
@@ -96,22 +97,19 @@ class Clients {
   void answer(Mesh<Real>& mesh) {
     const bool with_sums = orders_.front().request == Request::forces_and_sums;
     const Vec3 origin = receive_atoms();
-    ForceSums sums;
     try {
       mesh.start(atoms_, origin, with_sums);
-      sums = mesh.finish(forces_);
+      sums_ = mesh.finish(forces_);
     } catch (const std::runtime_error& error) {
       // No other rank knows, so this must not pass for one of the errors that all throw alike.
       throw std::runtime_error(error.what());
     }
-    static const RegionLabel label("send to particle ranks", Phase::pme_comm);
+    static const RegionLabel label("return forces", Phase::pme_comm);
     const Region region(label);
-    ForceSums nothing;
     for (int c = 0; c < count(); ++c) {
       messages_.send(std::as_bytes(part(forces_, c)), first_ + c);
-      if (with_sums) messages_.send(bytes_of(c == 0 ? sums : nothing), first_ + c);
+      if (with_sums) messages_.send(bytes_of(c == 0 ? sums_ : no_sums_), first_ + c);
     }
-    messages_.wait();
   }
 
  private:
@@ -123,7 +121,7 @@ class Clients {
 
   /// Returns the origin that they now share: the clients' mean, which keeps the positions small.
   Vec3 receive_atoms() {
-    static const RegionLabel label("receive from particle ranks", Phase::pme_comm);
+    static const RegionLabel label("receive atoms", Phase::pme_comm);
     Region region(label);
     Vec3 origin{};
     starts_.assign(1, 0);
@@ -153,6 +151,8 @@ class Clients {
   std::vector<int> starts_;
   std::vector<Quad<Real>> atoms_;
   std::vector<Quad<Real>> forces_;
+  ForceSums sums_;
+  ForceSums no_sums_;
   Messages messages_;
 };
 

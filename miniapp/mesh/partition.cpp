@@ -48,7 +48,7 @@ Partition partition_grid(const Ewald& ewald, int ranks, int rank) {
     while (!best_parts(ewald, fewer)) --fewer;
     throw InputError(fmt::format(
         "a PME grid of {} cannot be split among {} ranks, each of which needs {} points along x "
-        "and y; compute the mesh on {} ranks, or use a finer grid",
+        "and y; compute the mesh on {} of them, or use a finer grid",
         grid, ranks, ewald.order - 1, fewer));
   }
   // Points and MPI's counts are numbered with int, overlaps and padding included.

@@ -1,8 +1,10 @@
 // The mesh on many ranks, against the mesh on one.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
+#include <thread>
 
 #include "core/error.hpp"
 #include "core/profile_file.hpp"
@@ -159,6 +161,29 @@ TEST(MeshRanks, HaveTheirOwnRegionsAndEachTeamsAddUpToTheRun) {
             (std::set{pme_spread, pme_fft, pme_solve, pme_gather, pme_comm, wait, other}));
   EXPECT_NEAR(seconds[Resource::pp], profile->seconds, 1e-6);
   EXPECT_NEAR(seconds[Resource::pme], profile->seconds, 1e-6);
+}
+
+TEST(MeshRanks, CountTheTimeUntilBusyParticleRanksTakeTheirForcesAsWaiting) {
+  const Teams teams(ranks(), ranks().size() / 2);
+  // So many that MPI cannot buffer them.
+  const Charges system = random_charges(box, 5000);
+  std::vector<Quad<double>> forces(system.atoms.size());
+  ranks().start_recording();
+  if (teams.is_mesh_rank()) {
+    serve(teams);
+  } else {
+    with_mesh_ranks(teams, [&] {
+      const auto mesh = make_mesh<double>(teams, box, usual, 1);
+      mesh->start(system.atoms, {}, false);
+      std::this_thread::sleep_for(std::chrono::seconds(1));
+      mesh->finish(forces);
+    });
+  }
+  const std::optional<Profile> profile = ranks().stop_recording(teams.job());
+  if (!profile) return;
+  const auto sending = std::ranges::find(profile->regions, "return forces", &RegionTiming::name);
+  ASSERT_NE(sending, profile->regions.end());
+  EXPECT_LT(sending->seconds.min, 0.1);
 }
 
 }  // namespace

@@ -242,7 +242,7 @@ TEST(Partition, IsSlabsUntilTheyAreThinnerThanASplineAndThenPencils) {
   EXPECT_EQ(parts(12), (std::array{12, 1}));
   EXPECT_EQ(parts(16), (std::array{4, 4}));
   EXPECT_EQ(parts(256), (std::array{16, 16}));
-  EXPECT_THAT(message_of<InputError>([&] { parts(17); }), HasSubstr("on 16 ranks"));
+  EXPECT_THAT(message_of<InputError>([&] { parts(17); }), HasSubstr("on 16 of them"));
   EXPECT_THAT(message_of<InputError>([] { partition_grid({beta, {8, 8, 3}, 4}, 1, 0); }),
               HasSubstr("too coarse"));
 }
