@@ -210,9 +210,8 @@ TEST(Screening, InDoublePrecisionIsExactAtAnyTolerance) {
         std::get<EwaldLaw<double>>(make_pair_law<double>({Ewald{beta}}, {.cutoff = 1}));
     for (const double r : {0.01, 0.4, 0.8, 1.0}) {
       double energy = 0;
-      for (auto c = law.energy.rbegin(); c != law.energy.rend(); ++c) {
-        energy = energy * (2 * r * r - 1) + *c;
-      }
+      for (int power = 0; const double c : law.energy)
+        energy += c * std::pow(2 * r * r - 1, power++);
       EXPECT_NEAR(energy, std::erf(beta * r) / r, 1e-12) << beta;
     }
   }
