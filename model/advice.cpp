@@ -176,11 +176,25 @@ struct Adviser {
     return found == step.kernels.end() ? nullptr : &*found;
   }
 
+  /// A measured kernel's, or else that of a phase whose work was counted.
+  [[nodiscard]] const KernelPoint* leading_gpu_point(Bound bound) const {
+    if (bound != Bound::compute && bound != Bound::memory) return nullptr;
+    if (const KernelResult* const kernel = leading_kernel(bound)) return &kernel->points.front();
+    const KernelPoint* leading = nullptr;
+    double longest = 0;
+    for (const auto& [key, point] : step.points) {
+      const double seconds = seconds_of(step.times, {key.first, Resource::gpu, bound});
+      if (key.second != Resource::gpu || seconds <= longest) continue;
+      leading = &point;
+      longest = seconds;
+    }
+    return leading;
+  }
+
   /// Empty where the bound's remedy is the same as on CPUs.
   [[nodiscard]] std::optional<std::string> for_gpu(Bound bound) const {
-    const KernelResult* const kernel = leading_kernel(bound);
-    if ((bound == Bound::compute || bound == Bound::memory) && kernel != nullptr) {
-      const KernelPoint& point = kernel->points.front();
+    if (const KernelPoint* const found = leading_gpu_point(bound)) {
+      const KernelPoint& point = *found;
       return fmt::format("{}: {} reaches {} of the {} roof.",
                          bound == Bound::memory
                              ? "Choose more GPU memory bandwidth, or move less data"
@@ -209,6 +223,9 @@ struct Adviser {
     }
     const auto& use = explanation.details.device_use;
     if (!use || use->idle_seconds < use->busy_seconds) return std::nullopt;
+    if (profile.code == miniapp_code && profile.layout.offload != Offload::resident) {
+      return "Try --offload resident: the GPU idles for most of the run.";
+    }
     return "Keep the GPU busy, which idles for most of the run: move more of the step onto it, or "
            "let several runs share it.";
   }

@@ -79,6 +79,35 @@ std::array<double, bound_count> bound_shares(const std::vector<KernelResult>& ke
   return shares;
 }
 
+/// Of the phases whose regions counted their work, for one device and step. What a pass streams goes
+/// through L2, and comes from DRAM as far as the step's data does not fit in L2.
+std::map<Phase, KernelPoint> counted_points(const Profile& profile, const MeasuredStep& step) {
+  const auto steps = static_cast<double>(profile.steps.value_or(1));
+  const double gpus = std::max(1, profile.layout.gpus.value_or(1));
+  std::map<Phase, Kernel> kernels;
+  for (const RegionTiming& region : profile.regions) {
+    if (region.resource != Resource::gpu || region.phase == Phase::transfer) continue;
+    Kernel& kernel = kernels[region.phase];
+    kernel.seconds += region.seconds.mean / steps;
+    if (region.work) add_counted_work(*region.work, steps * gpus, kernel);
+  }
+  const double held = profile.resident_bytes.value_or(0) / gpus;
+  const double l2 = step.machine.gpu.l2 ? step.machine.gpu.l2->value : 0;
+  const double missed = held > 0 ? std::max(0.0, 1 - l2 / held) : 1;
+  std::map<Phase, KernelPoint> points;
+  for (auto& [phase, kernel] : kernels) {
+    if (kernel.flops <= 0 || kernel.seconds <= 0 || step.device_ceilings.compute.empty()) continue;
+    kernel.name = name_of(phase);
+    kernel.phase = phase;
+    kernel.bytes_origin = Origin::estimated;
+    kernel.level_bytes = {{"L1", kernel.bytes},
+                          {"L2", kernel.streamed_bytes},
+                          {"DRAM", missed * kernel.streamed_bytes}};
+    points[phase] = place_kernel(kernel, step.device_ceilings);
+  }
+  return points;
+}
+
 /// Where no counter looked, the engine's flop table and the work layer give a phase's work.
 void add_estimated_points(const Profile& profile, MeasuredStep& step, Notes& notes) {
   if (obstacle_to_counting(profile) || profile.code != gromacs_code) return;
@@ -119,7 +148,10 @@ Ceilings device_ceilings(const Profile& profile, const Machine& machine, Notes& 
         profile.device && std::ranges::any_of(profile.device->kernels, [](const auto& kernel) {
           return kernel.counters.has_value();
         });
-    if (has_counters) {
+    const bool has_counts = std::ranges::any_of(profile.regions, [](const RegionTiming& region) {
+      return region.resource == Resource::gpu && region.work;
+    });
+    if (has_counters || has_counts) {
       notes.warn("The input does not give the GPU's peaks; name its machine with --machine.");
     }
   }
@@ -149,12 +181,29 @@ void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes) {
   step.device_ceilings = device_ceilings(profile, step.machine, notes);
   if (profile.device) step.kernels = kernel_results(*profile.device, step.device_ceilings);
   const auto steps = static_cast<double>(profile.steps.value_or(1));
+  for (const KernelResult& kernel : step.kernels) {
+    if (kernel.points.empty()) continue;
+    step.points.try_emplace({kernel.phase, Resource::gpu}, kernel.points.front());
+  }
+  std::map<Phase, Bound> counted_bounds;
+  for (const auto& [phase, point] : counted_points(profile, step)) {
+    if (!step.points.try_emplace({phase, Resource::gpu}, point).second) continue;
+    const Bound bound = bound_of(point, step.device_ceilings);
+    if (bound != Bound::unknown) counted_bounds[phase] = bound;
+    notes.assume(
+        "The GPU's flops and bytes are counted by the program, and their division among the caches "
+        "is estimated; --counters measures them.");
+  }
   const auto add = [&](const PhaseKey& key, const std::string& row, double seconds) {
     std::vector<std::string>& rows = step.rows[key];
     if (std::ranges::count(rows, row) == 0) rows.push_back(row);
     if (key.first == Phase::transfer) {
       const Bound bound = key.second == Resource::link ? Bound::communication : Bound::memory;
       step.times[{key.first, key.second, bound}] += seconds / steps;
+      return;
+    }
+    if (counted_bounds.contains(key.first)) {
+      step.times[{key.first, key.second, counted_bounds[key.first]}] += seconds / steps;
       return;
     }
     // A phase may come from the range that launched a kernel whose own name tells none.
@@ -175,7 +224,6 @@ void add_device_work(const Profile& profile, MeasuredStep& step, Notes& notes) {
     if (profile.provenance.source == Source::ncu && profile.regions.empty() && kernel.seconds) {
       add(key, short_kernel_name(kernel.name), *kernel.seconds);
     }
-    if (!kernel.points.empty()) step.points.try_emplace(key, kernel.points.front());
   }
   add_estimated_points(profile, step, notes);
 }

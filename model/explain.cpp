@@ -90,7 +90,8 @@ Roofline device_roofline(const Profile& profile, const MeasuredStep& step, const
   roofline.notes = notes.warnings;
   if (roofline.of_kernels) {
     roofline.notes.emplace_back(
-        "Flops, bytes and times are Nsight Compute's, at the clocks that it set.");
+        profile.device->timer ? "Flops, bytes and times are CUPTI's, from kernels replayed alone."
+                              : "Flops, bytes and times are Nsight Compute's, at the clocks that it set.");
   } else {
     for (const auto& entry : step.points) roofline.points.push_back(entry.second);
     roofline.step_seconds = step.seconds;
@@ -104,7 +105,9 @@ Roofline device_roofline(const Profile& profile, const MeasuredStep& step, const
 
 [[noreturn]] void refuse_roofline(const Profile& profile) {
   const std::string remedy =
-      uses_gpus(profile)
+      uses_gpus(profile) && profile.code == miniapp_code
+          ? "its GPU's peaks are unknown; measure them with `mdperf probe`, and add --machine"
+      : uses_gpus(profile)
           ? "name the run's Nsight Compute file beside it, from ncu --set roofline"
           : obstacle_to_counting(profile).value_or("the model cannot count the work of its phases");
   throw InputError(

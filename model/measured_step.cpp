@@ -19,15 +19,6 @@ struct PhaseTotals {
 };
 using Totals = std::map<PhaseKey, PhaseTotals>;
 
-void add_counted_work(const CountedWork& work, double steps, Kernel& kernel) {
-  kernel.flops += work.flops / steps;
-  if (work.useful_flops)
-    kernel.useful_flops = kernel.useful_flops.value_or(0) + *work.useful_flops / steps;
-  kernel.bytes += work.bytes.value_or(work.streamed_bytes.value_or(0)) / steps;
-  kernel.streamed_bytes += work.streamed_bytes.value_or(0) / steps;
-  kernel.flops_origin = kernel.bytes_origin = work.origin;
-}
-
 /// Waiting that PMPI found inside a region moves to the `wait` phase.
 Totals total_by_phase(const Profile& profile, MeasuredStep& step) {
   const auto steps = static_cast<double>(profile.steps.value_or(1));
@@ -167,6 +158,15 @@ void apply_model(const Profile& profile, Totals& totals, MeasuredStep& step, Not
 }
 
 }  // namespace
+
+void add_counted_work(const CountedWork& work, double parts, Kernel& kernel) {
+  kernel.flops += work.flops / parts;
+  if (work.useful_flops)
+    kernel.useful_flops = kernel.useful_flops.value_or(0) + *work.useful_flops / parts;
+  kernel.bytes += work.bytes.value_or(work.streamed_bytes.value_or(0)) / parts;
+  kernel.streamed_bytes += work.streamed_bytes.value_or(0) / parts;
+  kernel.flops_origin = kernel.bytes_origin = work.origin;
+}
 
 MeasuredStep measure_step(const Profile& profile, const std::optional<Machine>& machine,
                           Notes& notes) {

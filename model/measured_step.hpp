@@ -31,4 +31,7 @@ struct MeasuredStep {
 MeasuredStep measure_step(const Profile& profile, const std::optional<Machine>& machine,
                           Notes& notes);
 
+/// Adds one of `parts` equal parts of the work.
+void add_counted_work(const CountedWork& work, double parts, Kernel& kernel);
+
 }  // namespace mdperf
