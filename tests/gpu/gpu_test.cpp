@@ -27,6 +27,8 @@ Request small(const std::string& workload) {
     request.cutoff = 0.7;
     request.prune_interval = 2;
   }
+  // Beside a PME rank, three domains have to fit in a row.
+  if (workload == "water" && ranks().size() == 4) request.atoms = 3300;
   return request;
 }
 
