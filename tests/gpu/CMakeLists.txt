@@ -1,1 +1,2 @@
-mdperf_parallel_test(gpu RANKS 1 2 4 SOURCES gpu_test.cpp LIBRARIES mdperf_test_forces)
+mdperf_parallel_test(gpu RANKS 1 2 4 SOURCES gpu_test.cpp
+                     LIBRARIES mdperf::benchmark_run mdperf_test_forces)

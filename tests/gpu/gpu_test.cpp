@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/error.hpp"
-#include "miniapp/accelerator/accelerator.hpp"
+#include "miniapp/app/devices.hpp"
 #include "miniapp/gpu/cpu_share.hpp"
 #include "tests/miniapp/forces.hpp"
 #include "tests/support/files.hpp"
@@ -127,6 +127,17 @@ TEST_P(Gpu, SharesThePairsWithTheCpu) {
     const Scenario scenario = make_scenario(small(workload));
     expect_reference_forces(scenario, on_gpu(Offload::pme, 0.6));
     expect_reference_forces(scenario, on_gpu(Offload::nonbonded, std::nullopt));
+  }
+}
+
+TEST_P(Gpu, HandsItsOwnMemoryToAnMpiThatCanReachIt) {
+  BackendChoice choice = on_gpu(Offload::resident);
+  choice.gpu.comm = choose_gpu_comm({.backend = choice}, ranks());
+  if (choice.gpu.comm != GpuComm::direct || ranks().size() == 1) {
+    GTEST_SKIP() << "this needs CUDA and several ranks of a CUDA-aware MPI";
+  }
+  for (const char* workload : {"eam", "membrane"}) {
+    expect_reference_forces(make_scenario(small(workload)), choice);
   }
 }
 
