@@ -30,7 +30,7 @@ constexpr auto kernel_rules = std::to_array<Rule<Phase>>({
     {bonded, "^bondedforces"},
     {integrate, "^advanceatoms|^summotion"},
     {halo, "^packhalo$|^unpackhalo$"},
-    {transfer, "^placepositions|^collectforces|^placeatoms$|^collectatoms$"},
+    {transfer, "^placeatoms$|^collectatoms$"},
     // NCCL, and NVSHMEM
     {halo, "nccldevkernelsendrecv|ncclkernelsendrecv"},
     {collective, "nccldevkernel|ncclkernel|^barrieronstreamkernel"},

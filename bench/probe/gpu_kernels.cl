@@ -24,18 +24,22 @@ FUNCTION uint sum_of(uint4 words) { return words.x + words.y + words.z + words.w
 #define MULTIPLY_ADD(name, type)                                           \
   KERNEL name(GLOBAL uint* totals, int rounds, float factor, float term) { \
     type chains[probe_chains];                                             \
-    UNROLL for (int i = 0; i < probe_chains; ++i) {                        \
+    UNROLL                                                                 \
+    for (int i = 0; i < probe_chains; ++i) {                               \
       chains[i] = (type)(local_index() + i);                               \
     }                                                                      \
     for (int round = 0; round < rounds; ++round) {                         \
-      UNROLL for (int step = 0; step < probe_chain_steps; ++step) {        \
-        UNROLL for (int i = 0; i < probe_chains; ++i) {                    \
+      UNROLL                                                               \
+      for (int step = 0; step < probe_chain_steps; ++step) {               \
+        UNROLL                                                             \
+        for (int i = 0; i < probe_chains; ++i) {                           \
           chains[i] = chains[i] * (type)factor + (type)term;               \
         }                                                                  \
       }                                                                    \
     }                                                                      \
     uint total = 0;                                                        \
-    UNROLL for (int i = 0; i < probe_chains; ++i) {                        \
+    UNROLL                                                                 \
+    for (int i = 0; i < probe_chains; ++i) {                               \
       total += (uint)chains[i] - (local_index() + i);                      \
     }                                                                      \
     leave(totals, total);                                                  \
@@ -56,8 +60,10 @@ KERNEL read_tiles(GLOBAL uint* totals, int rounds, GLOBAL const uint4* RESTRICT 
   for (int round = 0; round < rounds; ++round) {
     GLOBAL const uint4* const own = data + tile * (probe_loads * probe_group_size) + local_index();
     uint4 loaded[probe_loads];
-    UNROLL for (int i = 0; i < probe_loads; ++i) loaded[i] = load_past_l1(own + i * probe_group_size);
-    UNROLL for (int i = 0; i < probe_loads; ++i) total += sum_of(loaded[i]);
+    UNROLL
+    for (int i = 0; i < probe_loads; ++i) loaded[i] = load_past_l1(own + i * probe_group_size);
+    UNROLL
+    for (int i = 0; i < probe_loads; ++i) total += sum_of(loaded[i]);
     tile += tile + stride < tiles ? stride : stride - tiles;
   }
   leave(totals, total);
@@ -73,7 +79,8 @@ KERNEL read_shared(GLOBAL uint* totals, int rounds, GLOBAL const uint4* RESTRICT
   uint total = 0;
   for (int round = 0; round < rounds; ++round) {
     const int column = (local_index() + 8 * round) & (row - 1);
-    UNROLL for (int i = 0; i < probe_loads; ++i) total += sum_of(table[i * row + column]);
+    UNROLL
+    for (int i = 0; i < probe_loads; ++i) total += sum_of(table[i * row + column]);
   }
   leave(totals, total);
 }

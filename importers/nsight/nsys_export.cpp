@@ -68,8 +68,11 @@ void count_steps(const HostTimes& host, const DeviceTimes& device, Profile& run)
     }
     return best;
   };
+  // A step that is replayed as a graph has no ranges inside.
+  const bool counts_integrations =
+      run.code == miniapp_code && device.integrator_runs == 0 && device.graphs == 0;
   const RangeTree::Node* const step = most_called([&](std::string_view name) {
-    return is_step_range(name) || (run.code == miniapp_code && name == "pair forces");
+    return is_step_range(name) || (counts_integrations && name == "integrate");
   });
   if (step->most_calls > 0) {
     run.steps = step->most_calls;

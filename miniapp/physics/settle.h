@@ -1,4 +1,5 @@
-// Rigid three-site water, for CPUs and GPUs alike. oh1 and oh2 run from the oxygen to its hydrogens.
+// Rigid three-site water, for CPUs and GPUs alike. oh1 and oh2 run from the oxygen to its
+// hydrogens.
 #define SETTLE_FLOPS 245
 #define WATER_SUMS_FLOPS 150
 
@@ -58,8 +59,8 @@ FUNCTION void settle(WaterShape shape, real3 oh1, real3 oh2, real3* move_o, real
       (alpha * gamma - beta * square_root(norm2 - gamma * gamma)) * reciprocal(norm2);
   const real cos_theta = cosine_of_sine(sin_theta);
 
-  const real3 fix_b = (b2x * cos_theta - b2y * sin_theta - b1x) * x +
-                      (b2x * sin_theta + b2y * cos_theta - b1y) * y;
+  const real3 fix_b =
+      (b2x * cos_theta - b2y * sin_theta - b1x) * x + (b2x * sin_theta + b2y * cos_theta - b1y) * y;
   const real3 fix_c = (-b2x * cos_theta - c2y * sin_theta - c1x) * x +
                       (c2y * cos_theta - b2x * sin_theta - c1y) * y;
   *move_h1 = *move_h1 + fix_b;

@@ -5,8 +5,11 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "instrumentation/device/device_recording.hpp"
+#include "instrumentation/recording.hpp"
 #include "miniapp/app/devices.hpp"
 #include "miniapp/gpu/cpu_share.hpp"
+#include "tests/gpu/graph_recorder.hpp"
 #include "tests/miniapp/forces.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/ranks.hpp"
@@ -149,6 +152,35 @@ TEST_P(Gpu, ConservesEnergyOverManySearches) {
     const testing::Snapshot run =
         testing::simulate(scenario, trial_of(scenario, on_gpu(Offload::resident), 100));
     EXPECT_NEAR(run.last.total(), run.first.total(), 3e-3 * run.first.kinetic) << workload;
+  }
+}
+
+TEST_P(Gpu, ReplaysGraphsAcrossSearchesAndCountsTheSameWork) {
+  if (ranks().size() > 1) GTEST_SKIP() << "only a lone rank uses graphs";
+  for (const char* workload : {"eam", "membrane"}) {
+    const Scenario scenario = make_scenario(small(workload));
+    BackendChoice choice = on_gpu(Offload::resident);
+    testing::GraphRecorder recorder(*choice.gpu.device);
+    choice.gpu.device = &recorder;
+    expect_reference_forces(scenario, choice);
+    EXPECT_GE(recorder.replays(), list_interval - 1);
+
+    const auto counted_flops = [&](bool graphs) {
+      choice.gpu.graphs = graphs;
+      DeviceRecording recording({"opencl", "any"});
+      recorder.time_with_events(recording);
+      recording.start();
+      start_recording();
+      testing::simulate(scenario, trial_of(scenario, choice, list_interval + 3));
+      recorder.stop_timing();
+      recording.stop();
+      double flops = 0;
+      for (const RegionTiming& region : stop_recording().regions) {
+        if (region.resource == Resource::gpu && region.work) flops += region.work->flops;
+      }
+      return flops;
+    };
+    EXPECT_NEAR(counted_flops(true) / counted_flops(false), 1, 0.01);
   }
 }
 

@@ -15,7 +15,8 @@ KERNEL pack_halo(Components components, int count, GLOBAL const int* atoms,
 }
 
 KERNEL unpack_halo(Components components, int count, GLOBAL const int* atoms,
-                   GLOBAL const int* slot_of_atom, GLOBAL float* slots, GLOBAL const float* buffer) {
+                   GLOBAL const int* slot_of_atom, GLOBAL float* slots,
+                   GLOBAL const float* buffer) {
   const int item = global_index() / components.width;
   if (item >= count) return;
   GLOBAL float* const target = &slots[number_in_slots(components, atoms[item], slot_of_atom)];

@@ -13,17 +13,19 @@ FUNCTION float interact(const PairConstants* constants, GLOBAL const float4* tab
   const float charges = pair.scalar_i * pair.scalar_j;
   const float t = constants->to_polynomial * pair.r2 - 1;
   float screening = constants->screening[polynomial_terms - 1];
-  UNROLL for (int k = polynomial_terms - 2; k >= 0; --k) {
+  UNROLL
+  for (int k = polynomial_terms - 2; k >= 0; --k) {
     screening = screening * t + constants->screening[k];
   }
   if (with_sums) {
     const float r = sqrt(pair.r2);
     const float screened = erfc(constants->beta * r);
     const float shift6 = constants->inverse6_shift;
-    *energy = pair.is_excluded
-                  ? charges * (screened - 1) / r
-                  : charges * (screened * inverse - constants->coulomb_shift) +
-                        (inverse6 - shift6) * (c12 * (inverse6 + shift6) * (1.0f / 12) - c6 * (1.0f / 6));
+    *energy =
+        pair.is_excluded
+            ? charges * (screened - 1) / r
+            : charges * (screened * inverse - constants->coulomb_shift) +
+                  (inverse6 - shift6) * (c12 * (inverse6 + shift6) * (1.0f / 12) - c6 * (1.0f / 6));
   }
   return (c12 * inverse6 - c6) * inverse6 * inverse2 + charges * (inverse * inverse2 - screening);
 }

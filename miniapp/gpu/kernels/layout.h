@@ -63,7 +63,7 @@ typedef struct {
 
 enum {
   entry_tiles = 0xff,
-  entry_image_shift = 8,       // Two bits a dimension: box lengths, plus one.
+  entry_image_shift = 8,         // Two bits a dimension: box lengths, plus one.
   entry_in_own_super = 1 << 14,  // Only pairs whose j-slot is the later one count.
   entry_has_exclusions = 1 << 15
 };

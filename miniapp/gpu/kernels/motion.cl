@@ -1,5 +1,5 @@
-// Leap-frog with SETTLE, a thread for each slot. An oxygen's thread does its whole water. Ghosts and
-// empty slots have no inverse mass.
+// Leap-frog with SETTLE, a thread for each slot. An oxygen's thread does its whole water. Ghosts
+// and empty slots have no inverse mass.
 
 typedef struct {
   int slots[3];
@@ -13,7 +13,8 @@ FUNCTION Water load_water(MotionConstants motion, int oxygen, GLOBAL const Tag* 
                           GLOBAL const int* slot_of_atom, GLOBAL const float4* positions) {
   Water water;
   const int atom = tags[oxygen].atom;
-  UNROLL for (int k = 0; k < 3; ++k) {
+  UNROLL
+  for (int k = 0; k < 3; ++k) {
     water.slots[k] = k == 0 ? oxygen : slot_of_atom[atom + k];
     water.positions[k] = positions[water.slots[k]];
   }
@@ -47,13 +48,15 @@ KERNEL advance_atoms(MotionConstants motion, int slots, GLOBAL const Tag* RESTRI
     const Water water = load_water(motion, slot, tags, slot_of_atom, positions);
     float3 moves[3];
     float inverse_masses[3];
-    UNROLL for (int k = 0; k < 3; ++k) {
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
       const float4 v = velocities[water.slots[k]];
       moves[k] = motion.timestep * kicked(motion, v, forces[water.slots[k]]);
       inverse_masses[k] = v.w;
     }
     settle(water.shape, water.oh1, water.oh2, &moves[0], &moves[1], &moves[2]);
-    UNROLL for (int k = 0; k < 3; ++k) {
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
       const float4 x = water.positions[k];
       positions[water.slots[k]] = with_w(xyz(x) + moves[k], x.w);
       velocities[water.slots[k]] = with_w(motion.per_timestep * moves[k], inverse_masses[k]);
@@ -78,12 +81,13 @@ KERNEL sum_motion(MotionConstants motion, int slots, GLOBAL const Tag* tags,
     const Water water = load_water(motion, slot, tags, slot_of_atom, positions);
     float3 v[3];
     float3 f[3];
-    UNROLL for (int k = 0; k < 3; ++k) {
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
       v[k] = kicked(motion, velocities[water.slots[k]], forces[water.slots[k]]);
       f[k] = xyz(forces[water.slots[k]]);
     }
-    rigid_water_sums(water.shape, water.oh1, water.oh2, v[0], v[1], v[2], f[0], f[1], f[2], &kinetic,
-                     &virial);
+    rigid_water_sums(water.shape, water.oh1, water.oh2, v[0], v[1], v[2], f[0], f[1], f[2],
+                     &kinetic, &virial);
   }
   tally(sums, vector3(kinetic, virial, 0));
 }

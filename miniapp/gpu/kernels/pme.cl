@@ -7,12 +7,15 @@ FUNCTION int spline_weights(MeshConstants mesh, int axis, float x, float* weight
   const float cell = floor(place);
   const float t = place - cell;
   weights[0] = 1;
-  UNROLL for (int n = 1; n < ORDER; ++n) {
+  UNROLL
+  for (int n = 1; n < ORDER; ++n) {
     weights[n] = 0;
     if (n == ORDER - 1) {
-      UNROLL for (int k = 0; k < ORDER; ++k) slopes[k] = (k > 0 ? weights[k - 1] : 0) - weights[k];
+      UNROLL
+      for (int k = 0; k < ORDER; ++k) slopes[k] = (k > 0 ? weights[k - 1] : 0) - weights[k];
     }
-    UNROLL for (int k = n; k >= 0; --k) {
+    UNROLL
+    for (int k = n; k >= 0; --k) {
       const float from_below = k > 0 ? (t + (n - k)) * weights[k - 1] : 0;
       weights[k] = (from_below + (k < n ? (k + 1 - t) * weights[k] : 0)) * (1.0f / n);
     }
@@ -37,12 +40,15 @@ KERNEL pme_spread(MeshConstants mesh, GLOBAL const int* count, GLOBAL const floa
   const int z = spline_weights(mesh, 2, atom.z, wz, unused);
   const int layer = global_index() % ORDER;
   float charge = wz[0];
-  UNROLL for (int k = 1; k < ORDER; ++k) charge = k == layer ? wz[k] : charge;
+  UNROLL
+  for (int k = 1; k < ORDER; ++k) charge = k == layer ? wz[k] : charge;
   charge *= atom.w;
   GLOBAL float* const plane = grid + wrapped(z + layer, mesh.points[2]);
-  UNROLL for (int a = 0; a < ORDER; ++a) {
+  UNROLL
+  for (int a = 0; a < ORDER; ++a) {
     const int rows = wrapped(x + a, mesh.points[0]) * mesh.points[1];
-    UNROLL for (int b = 0; b < ORDER; ++b) {
+    UNROLL
+    for (int b = 0; b < ORDER; ++b) {
       add_float(plane + (rows + wrapped(y + b, mesh.points[1])) * mesh.points[2],
                 charge * wx[a] * wy[b]);
     }
@@ -90,14 +96,17 @@ KERNEL pme_gather(MeshConstants mesh, GLOBAL const int* count, GLOBAL const floa
   const int y = spline_weights(mesh, 1, atom.y, wy, sy);
   const int z = spline_weights(mesh, 2, atom.z, wz, sz);
   float3 slope = vector3(0, 0, 0);
-  UNROLL for (int a = 0; a < ORDER; ++a) {
+  UNROLL
+  for (int a = 0; a < ORDER; ++a) {
     const int rows = wrapped(x + a, mesh.points[0]) * mesh.points[1];
     float3 plane = vector3(0, 0, 0);
-    UNROLL for (int b = 0; b < ORDER; ++b) {
+    UNROLL
+    for (int b = 0; b < ORDER; ++b) {
       const int row = (rows + wrapped(y + b, mesh.points[1])) * mesh.points[2];
       float value = 0;
       float along_z = 0;
-      UNROLL for (int c = 0; c < ORDER; ++c) {
+      UNROLL
+      for (int c = 0; c < ORDER; ++c) {
         const float potential = grid[row + wrapped(z + c, mesh.points[2])];
         value += wz[c] * potential;
         along_z += sz[c] * potential;

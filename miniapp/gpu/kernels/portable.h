@@ -5,7 +5,8 @@
 
 #define KERNEL extern "C" __global__ void
 // A kernel for groups of `threads`, with few enough registers that `groups` fit on one unit.
-#define BOUNDED_KERNEL(threads, groups) extern "C" __global__ void __launch_bounds__(threads, groups)
+#define BOUNDED_KERNEL(threads, groups) \
+  extern "C" __global__ void __launch_bounds__(threads, groups)
 #define FUNCTION static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL

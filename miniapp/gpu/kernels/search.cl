@@ -23,7 +23,8 @@ FUNCTION void test_cluster(Finder* finder, int cluster, float3 shift, uint bits)
   const float3 lower = xyz(finder->boxes[2 * cluster]) + shift;
   const float3 upper = xyz(finder->boxes[2 * cluster + 1]) + shift;
   uint tiles = 0;
-  UNROLL for (int k = 0; k < i_clusters; ++k) {
+  UNROLL
+  for (int k = 0; k < i_clusters; ++k) {
     const float3 gap = highest(
         highest(lower - xyz(finder->corners[2 * k + 1]), xyz(finder->corners[2 * k]) - upper),
         vector3(0, 0, 0));
@@ -46,8 +47,8 @@ FUNCTION int2 images_reached(float lower, float upper, float size) {
 
 // Within one zone, a pair of columns belongs to the one that comes first in x, then y. In its own
 // column a supercluster takes itself, the later ones, and all of the image above.
-FUNCTION void search_zone(Finder* finder, SortGrid grid, GLOBAL const ZoneGrid* zone, int own_column,
-                          GLOBAL const int* bins, GLOBAL const int* first_super) {
+FUNCTION void search_zone(Finder* finder, SortGrid grid, GLOBAL const ZoneGrid* zone,
+                          int own_column, GLOBAL const int* bins, GLOBAL const int* first_super) {
   const float3 margin = vector3(finder->reach, finder->reach, finder->reach);
   const float3 lower = finder->whole.lower - margin;
   const float3 upper = finder->whole.upper + margin;
@@ -61,8 +62,8 @@ FUNCTION void search_zone(Finder* finder, SortGrid grid, GLOBAL const ZoneGrid* 
   for (int sx = xs.x; sx <= xs.y; ++sx) {
     for (int sy = ys.x; sy <= ys.y; ++sy) {
       for (int sz = zs.x; sz <= zs.y; ++sz) {
-        const float3 shift = vector3(sx * grid.period.size[0], sy * grid.period.size[1],
-                                     sz * grid.period.size[2]);
+        const float3 shift =
+            vector3(sx * grid.period.size[0], sy * grid.period.size[1], sz * grid.period.size[2]);
         const uint image = (uint)((sx + 1) | (sy + 1) << 2 | (sz + 1) << 4) << entry_image_shift;
         const int z_begin = bin_of(lower.z - shift.z, zone, 2, grid.z_bins);
         const int z_end = bin_of(upper.z - shift.z, zone, 2, grid.z_bins) + 1;
@@ -107,7 +108,14 @@ KERNEL find_candidates(SortGrid grid, float reach, int first_zone, int end_zone,
   warp_barrier();
 
   Finder finder = {{xyz(corners[0]), xyz(corners[1])},
-                   corners, reach, boxes, lists + (long)group_index() * stride, stride, totals, 0, 0};
+                   corners,
+                   reach,
+                   boxes,
+                   lists + (long)group_index() * stride,
+                   stride,
+                   totals,
+                   0,
+                   0};
   for (int k = 1; k < i_clusters; ++k) {
     finder.whole.lower = lowest(finder.whole.lower, xyz(corners[2 * k]));
     finder.whole.upper = highest(finder.whole.upper, xyz(corners[2 * k + 1]));
@@ -139,13 +147,15 @@ typedef struct {
 } Sieve;
 
 // This lane's part in the tiles of four entries, a byte for each.
-FUNCTION uint tiles_in_range(LOCAL const Sieve* sieve, const float3* own, int first, float cutoff2) {
+FUNCTION uint tiles_in_range(LOCAL const Sieve* sieve, const float3* own, int first,
+                             float cutoff2) {
   uint hits = 0;
   for (int e = 0; e < 4; ++e) {
     const uint bits = warp_uniform(sieve->bits[first + e]);
     const float3 partner = xyz(sieve->partners[(first + e) * j_size + lane_index() / i_size]);
     uint tiles = 0;
-    UNROLL for (int k = 0; k < i_clusters; ++k) {
+    UNROLL
+    for (int k = 0; k < i_clusters; ++k) {
       if (bits & 1u << k) {
         const float3 r = own[k] - partner;
         if (dot(r, r) < cutoff2) tiles |= 1u << k;
@@ -165,7 +175,8 @@ FUNCTION void sift_list(Period period, float cutoff2, bool finds_exclusions,
   const int lane = lane_index();
   const int first_slot = group_index() * super_size;
   float3 own[i_clusters];
-  UNROLL for (int k = 0; k < i_clusters; ++k) {
+  UNROLL
+  for (int k = 0; k < i_clusters; ++k) {
     own[k] = xyz(positions[first_slot + k * i_size + lane % i_size]);
   }
   for (int k = lane; finds_exclusions && k < super_size; k += warp_size) {
@@ -187,11 +198,14 @@ FUNCTION void sift_list(Period period, float cutoff2, bool finds_exclusions,
     bool excludes = false;
     if (finds_exclusions) {
       const int key = tags[entry.cluster * j_size + lane % j_size].exclusion_key;
-      UNROLL for (int k = 0; k < super_size; ++k) excludes |= keys_exclude(sieve->keys[k], key);
+      UNROLL
+      for (int k = 0; k < super_size; ++k) excludes |= keys_exclude(sieve->keys[k], key);
     }
     const uint flags = warp_or((uint)(tiles != 0) << mine | (uint)excludes << (8 + mine), scratch);
-    entry.bits = (entry.bits & ~entry_tiles) | tiles | (flags >> (8 + mine) & 1) * entry_has_exclusions;
-    if (tiles != 0 && lane % j_size == 0) kept[count + popcount(flags & ((1u << mine) - 1))] = entry;
+    entry.bits =
+        (entry.bits & ~entry_tiles) | tiles | (flags >> (8 + mine) & 1) * entry_has_exclusions;
+    if (tiles != 0 && lane % j_size == 0)
+      kept[count + popcount(flags & ((1u << mine) - 1))] = entry;
     count += popcount(flags & 0xff);
     tile_count += popcount(early) + popcount(late);
     warp_barrier();

@@ -18,7 +18,8 @@ KERNEL bin_atoms(SortGrid grid, int slots, GLOBAL const ZoneGrid* zones,
     const float4 position = positions[slot];
     const float3 x = nearest_image(xyz(position), grid.period);
     GLOBAL const ZoneGrid* const zone = &zones[tag.zone];
-    const int column = zone->first_column + bin_of(x.x, zone, 0, zone->columns_x) * zone->columns_y +
+    const int column = zone->first_column +
+                       bin_of(x.x, zone, 0, zone->columns_x) * zone->columns_y +
                        bin_of(x.y, zone, 1, zone->columns_y);
     place.x = bins_of_column(grid, column) + bin_of(x.z, zone, 2, grid.z_bins);
     place.y = add_int(&bins[place.x], 1);

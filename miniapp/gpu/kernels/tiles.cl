@@ -1,7 +1,7 @@
 // The cluster-pair kernel. A warp takes a supercluster, or a part of its list if there are too few
-// to fill the device. A lane has one atom of each i-cluster, with their forces in registers, and one
-// atom of the current j-cluster. A j-cluster's force is summed over its tiles and then across the
-// warp, so that it costs one atomic instruction.
+// to fill the device. A lane has one atom of each i-cluster, with their forces in registers, and
+// one atom of the current j-cluster. A j-cluster's force is summed over its tiles and then across
+// the warp, so that it costs one atomic instruction.
 
 #ifndef GROUPS
 #define GROUPS 20
@@ -44,7 +44,8 @@ FUNCTION float3 interact_tiles(const PairConstants* constants, GLOBAL const floa
   pair.coefficients_j = stage->partner_coefficients[j];
 #endif
   float3 reaction = vector3(0, 0, 0);
-  UNROLL for (int k = 0; k < i_clusters; ++k) {
+  UNROLL
+  for (int k = 0; k < i_clusters; ++k) {
     if ((bits & 1u << k) == 0) continue;
     const int i = k * i_size + lane_index() % i_size;
 #ifdef OWN_SHARED
@@ -83,10 +84,10 @@ FUNCTION void add_across(GLOBAL float4* target, float3 value, int stride, int co
 #endif
 }
 
-#define PAIR_PARAMETERS                                                                          \
-  PairConstants constants, int stride, int parts, GLOBAL const Entry *RESTRICT lists,            \
-      GLOBAL const int *RESTRICT lengths, GLOBAL const float4 *RESTRICT positions,               \
-      GLOBAL const float2 *RESTRICT coefficients, GLOBAL const Tag *RESTRICT tags,               \
+#define PAIR_PARAMETERS                                                               \
+  PairConstants constants, int stride, int parts, GLOBAL const Entry *RESTRICT lists, \
+      GLOBAL const int *RESTRICT lengths, GLOBAL const float4 *RESTRICT positions,    \
+      GLOBAL const float2 *RESTRICT coefficients, GLOBAL const Tag *RESTRICT tags,    \
       GLOBAL const float4 *RESTRICT tables, GLOBAL float4 *RESTRICT forces, GLOBAL float4 *sums
 
 FUNCTION void walk_list(PAIR_PARAMETERS, bool with_sums, LOCAL Stage* stage, LOCAL float* scratch) {
@@ -100,7 +101,8 @@ FUNCTION void walk_list(PAIR_PARAMETERS, bool with_sums, LOCAL Stage* stage, LOC
 
   OwnAtoms own;
   own.sums = vector3(0, 0, 0);
-  UNROLL for (int k = 0; k < i_clusters; ++k) {
+  UNROLL
+  for (int k = 0; k < i_clusters; ++k) {
 #ifndef OWN_SHARED
     own.positions[k] = positions[super * super_size + k * i_size + lane % i_size];
 #endif
@@ -140,19 +142,20 @@ FUNCTION void walk_list(PAIR_PARAMETERS, bool with_sums, LOCAL Stage* stage, LOC
     warp_barrier();
   }
 
-  UNROLL for (int k = 0; k < i_clusters; ++k) {
+  UNROLL
+  for (int k = 0; k < i_clusters; ++k) {
     add_across(&forces[super * super_size + k * i_size + lane % i_size], own.forces[k], i_size,
                j_size, scratch);
   }
   if (with_sums) tally(sums, own.sums);
 }
 
-#define PAIR_KERNEL(name, groups, with_sums)                                                     \
-  BOUNDED_KERNEL(warp_size, groups) name(PAIR_PARAMETERS) {                                      \
-    SHARED Stage stage;                                                                          \
-    WARP_SCRATCH;                                                                                \
-    walk_list(constants, stride, parts, lists, lengths, positions, coefficients, tags, tables,   \
-              forces, sums, with_sums, &stage, scratch);                                         \
+#define PAIR_KERNEL(name, groups, with_sums)                                                   \
+  BOUNDED_KERNEL(warp_size, groups) name(PAIR_PARAMETERS) {                                    \
+    SHARED Stage stage;                                                                        \
+    WARP_SCRATCH;                                                                              \
+    walk_list(constants, stride, parts, lists, lengths, positions, coefficients, tags, tables, \
+              forces, sums, with_sums, &stage, scratch);                                       \
   }
 
 #ifdef PAIR_IS_DENSITY

@@ -1,5 +1,6 @@
 // What the 32 lanes of a warp do together. A kernel that uses these runs one warp to a group and
-// declares WARP_SCRATCH. CUDA has instructions for them; the portable twins go through local memory.
+// declares WARP_SCRATCH. CUDA has instructions for them; the portable twins go through local
+// memory.
 
 #define lane_index() (local_index() % warp_size)
 
@@ -31,17 +32,13 @@ FUNCTION void add_vector_across(float4* target, float3 v, int stride, int count,
 }
 
 FUNCTION void add_scalar_across(float* target, float value, int stride, int count, float* scratch) {
-  UNROLL for (int step = 1; step < count; step *= 2) value += from_lane_xor(value, step * stride);
+  UNROLL
+  for (int step = 1; step < count; step *= 2) value += from_lane_xor(value, step * stride);
   if (lane_index() / stride % count == 0) add_float(target, value);
 }
 
 // Every lane of the warp must call it; groups may be of any size.
 FUNCTION void tally(float4* buckets, float3 values) {
-  values = values + vector3(from_lane_xor(values.x, 16), from_lane_xor(values.y, 16),
-                            from_lane_xor(values.z, 16));
-  values = values + vector3(from_lane_xor(values.x, 8), from_lane_xor(values.y, 8),
-                            from_lane_xor(values.z, 8));
-  if (lane_index() >= 8) values = vector3(0, 0, 0);
   add_vector_across(&buckets[global_index() / warp_size % tally_buckets], values, 1, 8, 0);
 }
 
@@ -70,7 +67,8 @@ FUNCTION void add_vector_across(GLOBAL float4* target, float3 v, int stride, int
   warp_barrier();
   if (member < 3) {
     float sum = 0;
-    for (int k = 0; k < count; ++k) sum += scratch[3 * (lane_index() + (k - member) * stride) + member];
+    for (int k = 0; k < count; ++k)
+      sum += scratch[3 * (lane_index() + (k - member) * stride) + member];
     add_float((GLOBAL float*)target + member, sum);
   }
   warp_barrier();

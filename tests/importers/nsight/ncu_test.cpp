@@ -272,7 +272,7 @@ TEST(EngineNames, KernelsOfEachEngineAndBackEndHaveTheirPhases) {
       {"advance_atoms", integrate},
       {"unpack_halo", halo},
       {"unpackHaloExternal", pme_comm},
-      {"collect_forces", transfer},
+      {"collect_atoms", transfer},
       {"k_lj_fast", nonbonded},
       {"findBlocksWithInteractions", search},
       {"gridInterpolateForce", pme_gather},
