@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # What the measuring scripts share. They need jq, a build, and an otherwise idle machine.
 set -euo pipefail
-PATH=$(cd "$(dirname "$0")/.." && pwd)/build/bin:$PATH
+root=$(cd "$(dirname "$0")/.." && pwd)
+PATH=${BUILD:-$root/build}/bin:$PATH
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -17,3 +18,9 @@ melt() {
 }
 
 atom_steps_per_second() { jq '.workload.atoms * .steps / .seconds' "$@"; }
+
+# peer gromacs-lj|gromacs-water|lammps-eam [--cores C] [--steps S] [--atoms N] [--keep DIR]
+# PEER is a program that runs the engines GMX and LMP so, and prints JSON with their version, atoms
+# and atom_steps_per_s.
+export GMX=${GMX:-gmx} LMP=${LMP:-lmp -sf opt}
+peer() { "${PEER:-$root/../shared/tools/peer-bench}" "$@"; }
