@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/geometry.hpp"
 #include "core/phase.hpp"
@@ -12,6 +13,27 @@ namespace mdperf {
 struct PmeSettings {
   Grid grid{};  ///< After tuning.
   int order = 4;
+  std::optional<double> spacing;  ///< The widest that the user allowed.
+};
+
+/// Totals for the system.
+struct MoleculeCounts {
+  std::int64_t rigid_waters = 0;
+  std::int64_t bonds = 0;
+  std::int64_t angles = 0;
+  std::int64_t dihedrals = 0;
+};
+
+/// A density that varies along one axis.
+struct Layers {
+  int axis = 0;
+  std::vector<double> shares;  ///< Of the atoms, in slices of equal thickness.
+};
+
+/// Atoms that stay near planes across each axis, the first of which is at 0.
+struct Crystal {
+  double spacing = 0;
+  double spread = 0;  ///< The standard deviation about a plane.
 };
 
 /// What was simulated. Lengths and times are in metres and seconds, or in reduced units.
@@ -33,6 +55,11 @@ struct Workload {
   std::optional<double> neighbors;            ///< Entries of a per-atom list, for each atom.
   std::optional<bool> full_list;              ///< Whether that list holds each pair twice.
   std::optional<double> ghosts;               ///< Atoms in one rank's halo.
+  std::optional<int> prune_interval;          ///< Steps between prunings of the list.
+  std::optional<double> pair_flops;  ///< Of a pair potential, from r^2 to the force over r.
+  std::optional<MoleculeCounts> molecules;
+  std::optional<Layers> layers;
+  std::optional<Crystal> crystal;
 };
 
 /// How it was spread over the hardware. `ranks` and `gpus` are totals; `ranks` includes PME ranks.

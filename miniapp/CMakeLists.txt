@@ -14,8 +14,9 @@ target_compile_options(mdperf_miniapp PRIVATE -fno-math-errno)
 target_compile_definitions(mdperf_miniapp PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
 
-mdperf_library(benchmark_run app/benchmark_run.cpp app/devices.cpp app/measurement.cpp app/metering.cpp
-               app/options.cpp app/progress.cpp app/resources.cpp app/summary.cpp)
+mdperf_library(benchmark_run app/benchmark_run.cpp app/description.cpp app/devices.cpp
+               app/measurement.cpp app/metering.cpp app/options.cpp app/progress.cpp
+               app/resources.cpp app/summary.cpp)
 target_link_libraries(mdperf_benchmark_run PUBLIC mdperf::miniapp
                       PRIVATE mdperf::meters CLI11::CLI11 ${CMAKE_DL_LIBS})
 

@@ -12,6 +12,24 @@ namespace mdperf::profile_keys {
 void describe(auto& key, PmeSettings& pme) {
   key("grid", pme.grid, Range{1, 1e5});
   key("order", pme.order, Range{1, 20});
+  key("spacing", pme.spacing, positive);
+}
+
+void describe(auto& key, MoleculeCounts& molecules) {
+  key("rigid_waters", molecules.rigid_waters);
+  key("bonds", molecules.bonds);
+  key("angles", molecules.angles);
+  key("dihedrals", molecules.dihedrals);
+}
+
+void describe(auto& key, Layers& layers) {
+  key("axis", layers.axis, Range{0, 2});
+  key("shares", layers.shares, fraction);
+}
+
+void describe(auto& key, Crystal& crystal) {
+  key("spacing", crystal.spacing, positive);
+  key("spread", crystal.spread);
 }
 
 void describe(auto& key, Workload& workload) {
@@ -32,6 +50,11 @@ void describe(auto& key, Workload& workload) {
   key("neighbors", workload.neighbors);
   key("full_list", workload.full_list);
   key("ghosts", workload.ghosts);
+  key("prune_interval", workload.prune_interval, some);
+  key("pair_flops", workload.pair_flops);
+  key("molecules", workload.molecules);
+  key("layers", workload.layers);
+  key("crystal", workload.crystal);
 }
 
 void describe(auto& key, Layout& layout) {

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/units.hpp"
+#include "miniapp/app/description.hpp"
 #include "miniapp/app/devices.hpp"
 #include "miniapp/app/measurement.hpp"
 #include "miniapp/app/progress.hpp"
@@ -25,36 +26,6 @@ namespace {
 constexpr int start_signal = 1;
 constexpr int stop_signal = 2;
 constexpr double default_coupling_steps = 500;
-
-/// Empty for plain Lennard-Jones, so that its profiles pool with those that name no style.
-std::optional<std::string> pair_style(const ForceField& field) {
-  if (field.ewald() != nullptr) return "lj/cut/coul/long";
-  if (field.embedded() != nullptr) return "eam";
-  const std::string& name = std::get<PairPotential>(field.interaction).name;
-  return name == "lj" ? std::nullopt : std::optional(name);
-}
-
-Workload describe_workload(const Scenario& scenario, const Options& options) {
-  const Settings& settings = scenario.settings;
-  const double length = scenario.units.length;
-  Workload workload{.name = scenario.name,
-                    .units = scenario.units.system,
-                    .atoms = scenario.atoms,
-                    .box = length * scenario.box,
-                    .timestep = scenario.units.time * settings.timestep,
-                    .cutoff = length * settings.cutoff,
-                    .list_cutoff = length * settings.list_cutoff(),
-                    .list_interval = settings.list_interval,
-                    .sum_interval = options.energy_interval,
-                    .minimum_cell = length * narrowest_domain(settings, scenario.field.overhang()),
-                    .pair_style = pair_style(scenario.field)};
-  if (settings.prune_interval > 0) workload.pruned_cutoff = length * settings.pruned_cutoff();
-  if (const Ewald* ewald = scenario.field.ewald()) {
-    workload.pme = {ewald->grid, ewald->order};
-    workload.electrostatics = "pme";
-  }
-  return workload;
-}
 
 std::string utc_now() {
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
@@ -135,7 +106,10 @@ Profile simulate(const Scenario& scenario, const Options& options, const Teams& 
 
   std::array resident{simulation.backend().resident_bytes()};
   teams.own().sum(resident);
-  return {.resident_bytes = resident[0],
+  Workload workload = describe_workload(scenario, options);
+  add_arrangement(scenario, simulation.atoms(), domain, teams.own(), workload);
+  return {.workload = workload,
+          .resident_bytes = resident[0],
           .physics = Physics{at_start.potential / static_cast<double>(scenario.atoms),
                              scenario.units.pressure * at_start.pressure(domain.box),
                              before.total() != 0 ? change / std::abs(before.total()) : 0},
@@ -199,7 +173,7 @@ std::optional<Benchmark> run_benchmark(Options options, const Communicator& rank
 
   Profile profile = *measured.profile;
   profile.code = miniapp_code;
-  profile.workload = describe_workload(scenario, options);
+  profile.workload = simulated.workload;
   profile.layout = describe_layout(choice, teams, placement, claim, domain);
   profile.steps = options.steps;
   profile.resident_bytes = simulated.resident_bytes;
