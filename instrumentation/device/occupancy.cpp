@@ -43,7 +43,9 @@ void WaitLog::begin(std::int64_t now) {
 
 void WaitLog::end(std::int64_t now) {
   const std::scoped_lock lock(mutex_);
-  if (waiting_ == 0 || --waiting_ > 0 || now <= since_) return;
+  if (waiting_ == 0) return;
+  --waiting_;
+  if (waiting_ > 0 || now <= since_) return;
   waits_.push_back({{since_, now}});
   if (waits_.size() < wait_limit) return;
   // Only a host that polls waits so much more often than it launches.

@@ -46,7 +46,8 @@ class RangeTrace final : public detail::Trace {
   }
 
   void left(const detail::DriverCall& call) override {
-    if (call_depth > 0 && --call_depth == 0 && is_call_timed) ranges().close_call();
+    if (call_depth == 1 && is_call_timed) ranges().close_call();
+    if (call_depth > 0) --call_depth;
     Trace::left(call);
   }
 

@@ -224,6 +224,7 @@ TEST_F(Cupti, RecordsAnUnmodifiedProgram) {
 }  // namespace
 }  // namespace mdperf
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a failed call should end the program loudly.
 int main(int argc, char** argv) {
   ::testing::InitGoogleMock(&argc, argv);
   if (argc < 2 || std::string_view(argv[1]) != "--program") return RUN_ALL_TESTS();
