@@ -46,6 +46,11 @@ Names names(Offload /*word*/) {
   return all;
 }
 
+Names names(HaloMethod /*word*/) {
+  static constexpr std::array<std::string_view, 2> all{"eighth", "half"};
+  return all;
+}
+
 Names names(GpuComm /*word*/) {
   static constexpr std::array<std::string_view, 2> all{"direct", "staged"};
   return all;

@@ -53,6 +53,9 @@ enum class Offload { nonbonded, bonded, pme, resident };
 /// Whether data goes from GPU to GPU directly, or through the hosts.
 enum class GpuComm { direct, staged };
 
+/// Which part of the shell around its domain a rank imports.
+enum class HaloMethod { eighth, half };
+
 /// The kind of file that a profile was made from.
 enum class Source {
   regions,     ///< A program's own instrumentation.
@@ -74,6 +77,7 @@ std::span<const std::string_view> names(Precision);
 std::span<const std::string_view> names(UnitSystem);
 std::span<const std::string_view> names(Offload);
 std::span<const std::string_view> names(GpuComm);
+std::span<const std::string_view> names(HaloMethod);
 std::span<const std::string_view> names(Source);
 
 template <class Word>

@@ -72,6 +72,8 @@ struct Layout {
   std::optional<Grid> grid;  ///< Domains of the particle ranks.
   std::optional<Offload> offload;
   std::optional<GpuComm> gpu_comm;
+  std::optional<HaloMethod> halo;
+  std::optional<bool> balanced;  ///< Whether load balancing moved the domains' walls.
 
   /// Ranks times threads, with 1 for either if it is unknown.
   [[nodiscard]] double workers() const { return 1.0 * ranks.value_or(1) * threads.value_or(1); }

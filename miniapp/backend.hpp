@@ -67,6 +67,8 @@ class Backend : public HaloData {
   /// In the order of `get_atoms`.
   [[nodiscard]] virtual std::vector<Vec3> forces() = 0;
 
+  /// The atom pairs in the last search's list, for load balancing. With 0, atoms alone count.
+  [[nodiscard]] virtual double listed_pairs() const { return 0; }
   /// Bytes that every step touches.
   [[nodiscard]] virtual double resident_bytes() const = 0;
   [[nodiscard]] virtual Build build() const = 0;

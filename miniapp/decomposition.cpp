@@ -83,9 +83,23 @@ void check_grid(const Grid& grid, const Grid& finest, int ranks) {
 
 }  // namespace
 
+double Domain::wall(int dimension, int layer) const {
+  return walls[dimension].empty() ? layer * width(dimension) : walls[dimension][layer];
+}
+
+double Domain::width(int dimension, int step) const {
+  if (walls[dimension].empty()) return box[dimension] / grid[dimension];
+  const int layer = (index[dimension] + step + grid[dimension]) % grid[dimension];
+  return walls[dimension][layer + 1] - walls[dimension][layer];
+}
+
 Vec3 Domain::centre() const {
-  const Vec3 width = size();
-  return {(index[0] + 0.5) * width[0], (index[1] + 0.5) * width[1], (index[2] + 0.5) * width[2]};
+  return Vec3{wall(0, index[0]), wall(1, index[1]), wall(2, index[2])} + 0.5 * size();
+}
+
+int Domain::pulse_count() const {
+  const auto split = static_cast<int>(3 - std::ranges::count(grid, 1));
+  return halo == HaloMethod::half && split > 0 ? 2 * split - 1 : split;
 }
 
 int Domain::neighbour(int dimension, int step) const {
@@ -98,6 +112,13 @@ double volume_with_halo(const Vec3& box, const Grid& grid, double list_cutoff) {
   Vec3 size = cell_size(box, grid);
   for (int d = 0; d < 3; ++d) size[d] += grid[d] > 1 ? list_cutoff : 0;
   return volume(size);
+}
+
+double halo_volume(const Domain& domain, double list_cutoff) {
+  const double sides = domain.halo == HaloMethod::half ? 2 : 1;
+  Vec3 outer = domain.size();
+  for (int d = 0; d < 3; ++d) outer[d] += domain.is_split(d) ? sides * list_cutoff : 0;
+  return (volume(outer) - volume(domain.size())) / sides;
 }
 
 Domain decompose(const Vec3& box, const Settings& settings, int ranks, int rank,

@@ -1,9 +1,12 @@
-/// Spatial decomposition into a grid of equal domains, one for each rank.
+/// Spatial decomposition into a grid of domains, one for each rank.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <vector>
 
 #include "core/geometry.hpp"
+#include "core/phase.hpp"
 #include "miniapp/system.hpp"
 
 namespace mdperf::md {
@@ -13,13 +16,28 @@ struct Domain {
   Vec3 box{};
   Grid grid{};
   Grid index{};
+  /// Along each dimension, the planes between the domains, from 0 to the box's length; or none
+  /// while the domains are equal. They are the same on all ranks, and all the state of balancing.
+  std::array<std::vector<double>, 3> walls{};
+  bool is_balanced = false;  ///< Whether the walls move at each search.
+  HaloMethod halo = HaloMethod::eighth;
 
-  [[nodiscard]] Vec3 size() const { return cell_size(box, grid); }
+  /// The lower wall of the domains in `layer`, which goes from 0 to `grid[dimension]`.
+  [[nodiscard]] double wall(int dimension, int layer) const;
+  /// Of the domain `step` up from this one.
+  [[nodiscard]] double width(int dimension, int step = 0) const;
+  [[nodiscard]] Vec3 size() const { return {width(0), width(1), width(2)}; }
   [[nodiscard]] Vec3 centre() const;
+  /// What a position gains from this frame to that of the domain one up (`step` 1) or down (-1).
+  [[nodiscard]] double shift_to(int dimension, int step) const {
+    return -step * (width(dimension) + width(dimension, step)) / 2;
+  }
   /// A dimension that is not split has no halo: its periodic images are reached by shifts.
   [[nodiscard]] bool is_split(int dimension) const { return grid[dimension] > 1; }
   /// The rank one domain up (`step` 1) or down (-1).
   [[nodiscard]] int neighbour(int dimension, int step) const;
+  /// The messages, one after the other, that fill the halo.
+  [[nodiscard]] int pulse_count() const;
 };
 
 /// A halo comes from the next domain alone, so the atoms of the next but one must be out of reach.
@@ -34,5 +52,7 @@ Domain decompose(const Vec3& box, const Settings& settings, int ranks, int rank,
 
 /// Volume of a domain and its halo, with the halo's edges taken as square.
 double volume_with_halo(const Vec3& box, const Grid& grid, double list_cutoff);
+/// Of the halo alone, likewise.
+double halo_volume(const Domain& domain, double list_cutoff);
 
 }  // namespace mdperf::md

@@ -28,6 +28,11 @@ class HaloData {
   /// Takes in what has landed.
   virtual void unpack(Field field, const Parcel& parcel) = 0;
 
+  /// If so, `work_ahead` is called while each pulse of positions or slopes travels.
+  [[nodiscard]] virtual bool works_ahead() const { return false; }
+  /// Does the next of `Domain::pulse_count` parts of the work that needs no ghost.
+  virtual void work_ahead(Field /*field*/) {}
+
  protected:
   ~HaloData() = default;
 };

@@ -40,6 +40,8 @@ class Simulation {
   [[nodiscard]] std::int64_t steps_done() const { return step_; }
   /// As of the last step that summed them.
   [[nodiscard]] const Energies& energies() const { return energies_; }
+  /// As the last search left it. Positions are measured from its centre.
+  [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
   /// This rank's atoms, in the order of `backend().forces()`. After the first step, the velocities
   /// are those of half a step earlier.

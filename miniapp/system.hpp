@@ -17,16 +17,19 @@ struct Atom {
 };
 
 /// A copy of another rank's atom. Bit d of `zone` is set if it comes from the next domain up in
-/// dimension d; a rank's own atoms are zone 0.
+/// dimension d; a rank's own atoms are zone 0. A half shell's ghost has `half_shell_bit` and only
+/// the first of those bits; along the later dimensions it may lie on either side of the domain.
 struct Ghost {
   Vec3 position{};
   std::int64_t zone = 0;
   std::int64_t id = 0;
 };
 inline constexpr int zone_count = 8;
+inline constexpr int half_shell_bit = zone_count;
 
 /// The eighth-shell rule: a pair belongs to the rank whose domain holds the lower of its two
-/// coordinates in every dimension, so two atoms beyond the same wall are another rank's pair.
+/// coordinates in every dimension, so two atoms beyond the same wall are another rank's pair. A
+/// half shell's ghosts all share a bit, so they meet only the rank's own atoms.
 constexpr bool zones_interact(std::int64_t a, std::int64_t b) { return (a & b) == 0; }
 
 /// A vector and a scalar that travels with it: a position and the charge (for EAM, the slope of the

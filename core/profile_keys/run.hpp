@@ -66,6 +66,8 @@ void describe(auto& key, Layout& layout) {
   key("grid", layout.grid, Range{1, 1e5});
   key("offload", layout.offload);
   key("gpu_comm", layout.gpu_comm);
+  key("halo", layout.halo);
+  key("balanced", layout.balanced);
 }
 
 void describe(auto& key, MpiCalls& calls) {
