@@ -9,6 +9,7 @@
 #include <memory>
 #include <vector>
 
+#include "instrumentation/device/device_region.hpp"
 #include "miniapp/accelerator/accelerator.hpp"
 
 namespace mdperf::testing {
@@ -74,7 +75,7 @@ class GraphRecorder final : public md::Accelerator {
   bool reach(const Accelerator& peer) override { return device_.reach(peer); }
   [[nodiscard]] const md::DeviceInfo& info() const override { return device_.info(); }
   [[nodiscard]] std::optional<double> free_memory() const override { return device_.free_memory(); }
-  void time_with_events(ActivitySink& sink) override { device_.time_with_events(sink); }
+  void time_with_events(ActivitySink& sink) override { device_.time_with_events(*(sink_ = &sink)); }
   void stop_timing() override { device_.stop_timing(); }
   void set_capture_range(bool open) override { device_.set_capture_range(open); }
 
@@ -135,11 +136,17 @@ class GraphRecorder final : public md::Accelerator {
     if (capturing_ == nullptr) return call();
     require(has_joined_[static_cast<int>(stream)], "a stream is not part of the capture");
     is_ahead_[static_cast<int>(stream)] = true;
-    capturing_->calls.push_back(call);
+    // As CUPTI does, it charges a replayed call to the region that was open at its capture.
+    capturing_->calls.emplace_back([call, label = sink_ != nullptr ? sink_->open_label() : nullptr] {
+      std::optional<DeviceRegion> region;
+      if (label != nullptr) region.emplace(*label);
+      call();
+    });
   }
 
   md::Accelerator& device_;
   std::map<md::Kernel*, KeptKernel> kernels_;
+  ActivitySink* sink_ = nullptr;
   Replay* capturing_ = nullptr;
   std::array<bool, md::stream_count> has_joined_{};
   std::array<bool, md::stream_count> is_ahead_{};  ///< Of the local stream.
