@@ -52,6 +52,19 @@ double gpu_exchange(const Setup& setup, const Machine& machine, double ghosts) {
   return seconds;
 }
 
+/// Beside other ranks, or with its update on the CPU, the mini-app hands every atom through the host
+/// at each search. About half of that is threaded; the cycles are from a Zen 3 core.
+double miniapp_host_search(const Setup& setup, const Machine& machine) {
+  const Placement& placement = setup.placement;
+  if (placement.ranks == 1 && !setup.host_updates) return 0;
+  const double cycles = 60 + 60.0 / placement.threads;
+  constexpr double copied_bytes = 96;
+  const double per_atom = cycles / machine.cpu.clock->value +
+                          copied_bytes / value_or(machine.host_link.bandwidth, 25e9);
+  const int particle_ranks = std::max(1, placement.ranks - (setup.problem.pme ? 1 : 0));
+  return setup.problem.atoms / particle_ranks * per_atom / setup.problem.list_interval;
+}
+
 /// The constants are round figures for OpenMM and GROMACS on an A100, and calibration moves them.
 Parts gpu_parts(const Setup& setup, const Machine& machine) {
   const Problem& problem = setup.problem;
@@ -78,6 +91,7 @@ Parts gpu_parts(const Setup& setup, const Machine& machine) {
         std::min(setup.placement.workers(), setup.placement.nodes * machine.cpu.cores->value);
     parts[host] = problem.atoms * 300 / (cores * machine.cpu.clock->value);
   }
+  if (problem.engine == Engine::miniapp) parts[host] += miniapp_host_search(setup, machine);
   if (setup.gpus > 1) {
     const double ghosts =
         problem.density() *

@@ -42,6 +42,10 @@ std::optional<std::string> difference(const Profile& run, const Profile& main) {
       run.workload.pair_style != main.workload.pair_style) {
     return "workload";
   }
+  if (run.code == miniapp_code) {
+    if (run.workload.name != main.workload.name) return "workload";
+    if (run.layout.offload != main.layout.offload) return "offload mode";
+  }
   if (run.build.precision != main.build.precision) return "precision";
   return std::nullopt;
 }

@@ -93,8 +93,8 @@ Setup setup_of(const Profile& run, const Machine& machine, Notes& notes) {
     known.nodes = placement_of(run, machine).nodes;
   setup.placement = filled(known, setup.gpus, machine);
   setup.placement.nodes = std::min(setup.placement.nodes, setup.placement.ranks);
-  setup.host_updates = setup.gpus > 0 && run.code == gromacs_code && has_phases(run) &&
-                       run.layout.offload != Offload::resident;
+  setup.host_updates = setup.gpus > 0 && (run.code == gromacs_code || run.code == miniapp_code) &&
+                       has_phases(run) && run.layout.offload != Offload::resident;
   setup.system = fmt::format("{} {}", run.workload.name.value_or(""), setup.problem.atoms);
   setup.hardware = hardware_of(machine, setup.gpus);
   decompose(setup, run.layout.pme_ranks);
