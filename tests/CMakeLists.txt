@@ -28,28 +28,38 @@ function(mdperf_test name)
                        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()
 
-# mdperf_parallel_test(NAME RANKS ... SOURCES ... LIBRARIES ...) runs all of NAME_tests on each
-# number of ranks. The tests reach the ranks through tests/support/ranks.hpp.
+# mdperf_parallel_test(NAME RANKS ... SOURCES ... LIBRARIES ... [APIS ...]) runs all of NAME_tests on
+# each number of ranks. The tests reach the ranks through tests/support/ranks.hpp. With APIS, the tests
+# of each are run apart, so that one with no device shows as skipped.
 function(mdperf_parallel_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "RANKS;SOURCES;LIBRARIES")
-  if(NOT MDPERF_HAS_MPI)
-    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: this build has no MPI")
-    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
-    return()
-  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "RANKS;SOURCES;LIBRARIES;APIS")
   add_executable(${name}_tests ${test_SOURCES})
   target_link_libraries(${name}_tests PRIVATE ${test_LIBRARIES} mdperf_test_ranks)
-  foreach(ranks IN LISTS test_RANKS)
-    add_test(NAME ${name}.on_${ranks}_ranks
-             COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${name}_tests>)
-    set_tests_properties(${name}.on_${ranks}_ranks PROPERTIES
-                         ENVIRONMENT "${mpi_environment}" TIMEOUT 600 RUN_SERIAL ON)
+  if(NOT test_APIS)
+    set(test_APIS any)
+  endif()
+  foreach(api IN LISTS test_APIS)
+    set(others ${test_APIS})
+    list(REMOVE_ITEM others ${api})
+    list(TRANSFORM others PREPEND "*/")
+    list(JOIN others ":" others)
+    set(program $<TARGET_FILE:${name}_tests> --gtest_filter=-${others})
+    foreach(ranks IN LISTS test_RANKS)
+      string(REPLACE ".any." "." test ${name}.${api}.on_${ranks}_ranks)
+      if(MDPERF_HAS_MPI)
+        add_test(NAME ${test} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} ${program})
+      elseif(ranks EQUAL 1)
+        add_test(NAME ${test} COMMAND ${program})
+      else()
+        add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -E echo "cannot run here: this build has no MPI")
+      endif()
+      set_tests_properties(${test} PROPERTIES ENVIRONMENT "${mpi_environment}" TIMEOUT 600
+                           RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "cannot run here: ")
+    endforeach()
   endforeach()
 endfunction()
 
-add_subdirectory(accelerator)
-foreach(folder core instrumentation miniapp cpu bench importers roofline model reports cli compare
-        fuzz meters record workloads mesh)
+foreach(folder core instrumentation accelerator miniapp workloads mesh cpu gpu bench importers roofline
+        model reports cli compare fuzz meters record)
   add_subdirectory(${folder})
 endforeach()
-add_subdirectory(gpu)

@@ -149,8 +149,7 @@ void require_memory(const Scenario& scenario, const BackendChoice& choice,
               "nodes");
     }
     // Lists are indexed by int. At most half of the estimate is list, at four bytes an entry.
-    const double list_bytes = (choice.uses_gpu() ? own.device_bytes : own.atom_bytes) / 2;
-    if (own.atoms > 0 && list_bytes / sizeof(int) > std::numeric_limits<int>::max()) {
+    if (!choice.uses_gpu() && own.atom_bytes / 2 / sizeof(int) > std::numeric_limits<int>::max()) {
       throw InputError(fmt::format("{} atoms on one rank are too many to index; use more ranks",
                                    format_count(std::llround(own.atoms))));
     }

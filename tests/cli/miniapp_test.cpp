@@ -94,6 +94,33 @@ TEST_F(Miniapp, RefusesWhatCannotRunWithOneMessage) {
   expect("--timestep nan", 2, "--timestep");
 }
 
+TEST_F(Miniapp, NamesAGpuBackEndThatTheBuildLacks) {
+  expect_one_message("MDPERF_MODULE_DIR=. mdperf-md lj --backend cuda", 1,
+                     "this build has no cuda module");
+}
+
+TEST_F(Miniapp, ProfilesAGpuAndItsOverlapWithTheHost) {
+  const auto tried = run(
+      "mdperf-md water --backend opencl --offload nonbonded --atoms 1500 --cutoff 0.6 --steps 20 "
+      "--warmup 0 --threads 1 -o run.json");
+  if (tried.errors.starts_with("mdperf-md: this ")) {
+    GTEST_SKIP() << tried.errors;
+  }
+  const json recorded = json::parse(run("cat run.json").out);
+  EXPECT_EQ(recorded["layout"]["offload"], "nonbonded");
+  EXPECT_GT(recorded["device"]["use"]["overlap_seconds"], 0);
+  const json explained = json::parse(run("mdperf explain run.json --json").out);
+  std::set<std::string> placed;
+  for (const json& phase : explained["phases"]) {
+    placed.insert(phase["phase"].get<std::string>() + " on " +
+                  phase["resource"].get<std::string>());
+  }
+  EXPECT_THAT(placed, ::testing::IsSupersetOf({"nonbonded on gpu", "search on gpu", "pme_fft on pp",
+                                               "constraints on pp", "transfer on link"}));
+  expect_one_message("mdperf-md lj --backend opencl --atoms 1e12", 1,
+                     "use fewer atoms or more devices");
+}
+
 TEST_F(Miniapp, RefusesARankCountWithNoDecomposition) {
   if (!has_mpi()) GTEST_SKIP() << "this build has no MPI";
   expect_one_message("$MPIRUN -n 7 mdperf-md lj --atoms 4000", 1, "use 6 or 8 ranks");

@@ -9,6 +9,7 @@
 #include "instrumentation/recording.hpp"
 #include "miniapp/app/devices.hpp"
 #include "miniapp/gpu/cpu_share.hpp"
+#include "miniapp/gpu/gpu_backend.hpp"
 #include "tests/gpu/graph_recorder.hpp"
 #include "tests/miniapp/forces.hpp"
 #include "tests/support/files.hpp"
@@ -52,7 +53,7 @@ class Gpu : public ::testing::TestWithParam<const char*> {
         if (!device) device = open_accelerator(GetParam(), 0);
       });
     } catch (const std::runtime_error& error) {
-      GTEST_SKIP() << error.what();
+      GTEST_SKIP() << "cannot run here: " << error.what();
     }
   }
 
@@ -181,6 +182,23 @@ TEST_P(Gpu, ReplaysGraphsAcrossSearchesAndCountsTheSameWork) {
       return flops;
     };
     EXPECT_NEAR(counted_flops(true) / counted_flops(false), 1, 0.01);
+  }
+}
+
+TEST_P(Gpu, NeedsAboutTheMemoryThatWasEstimated) {
+  if (ranks().size() > 1) GTEST_SKIP() << "one rank is enough";
+  for (const char* workload : {"lj", "water"}) {
+    const Scenario scenario = make_scenario({.workload = workload, .atoms = 12'000});
+    BackendChoice choice = on_gpu(Offload::resident);
+    testing::GraphRecorder recorder(*choice.gpu.device);
+    choice.gpu.device = &recorder;
+    testing::simulate(scenario, {choice});
+    const Teams teams(ranks());
+    const Domain domain = decompose(scenario.box, scenario.settings, 1, 0);
+    const double estimate =
+        gpu_bytes({teams, domain, scenario.settings, scenario.field},
+                  static_cast<double>(scenario.atoms), 0, scenario.peak_density, true);
+    EXPECT_THAT(estimate / recorder.allocated_bytes(), ::testing::DoubleNear(1.2, 0.2)) << workload;
   }
 }
 

@@ -22,6 +22,8 @@ class GraphRecorder final : public md::Accelerator {
  public:
   explicit GraphRecorder(md::Accelerator& device) : device_(device) {}
 
+  /// What was freed again is included.
+  [[nodiscard]] double allocated_bytes() const { return static_cast<double>(allocated_); }
   [[nodiscard]] int replays() const { return replays_; }
 
   std::unique_ptr<md::Graph> capture(const Call& launches) override {
@@ -53,7 +55,7 @@ class GraphRecorder final : public md::Accelerator {
   }
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {
-    ++allocations_;
+    allocated_ += bytes;
     return direct().allocate(bytes);
   }
   std::unique_ptr<Memory> allocate_pinned(std::size_t bytes) override {
@@ -83,12 +85,12 @@ class GraphRecorder final : public md::Accelerator {
   struct Replay final : md::Graph {
     explicit Replay(GraphRecorder& recorder) : owner(recorder) {}
     void launch() override {
-      require(allocations == owner.allocations_, "memory has moved since the capture");
+      require(allocated == owner.allocated_, "memory has moved since the capture");
       for (const Call& call : calls) call();
       ++owner.replays_;
     }
     GraphRecorder& owner;
-    int allocations = owner.allocations_;
+    std::size_t allocated = owner.allocated_;
     std::vector<Call> calls;
   };
 
@@ -137,11 +139,12 @@ class GraphRecorder final : public md::Accelerator {
     require(has_joined_[static_cast<int>(stream)], "a stream is not part of the capture");
     is_ahead_[static_cast<int>(stream)] = true;
     // As CUPTI does, it charges a replayed call to the region that was open at its capture.
-    capturing_->calls.emplace_back([call, label = sink_ != nullptr ? sink_->open_label() : nullptr] {
-      std::optional<DeviceRegion> region;
-      if (label != nullptr) region.emplace(*label);
-      call();
-    });
+    capturing_->calls.emplace_back(
+        [call, label = sink_ != nullptr ? sink_->open_label() : nullptr] {
+          std::optional<DeviceRegion> region;
+          if (label != nullptr) region.emplace(*label);
+          call();
+        });
   }
 
   md::Accelerator& device_;
@@ -150,7 +153,7 @@ class GraphRecorder final : public md::Accelerator {
   Replay* capturing_ = nullptr;
   std::array<bool, md::stream_count> has_joined_{};
   std::array<bool, md::stream_count> is_ahead_{};  ///< Of the local stream.
-  int allocations_ = 0;
+  std::size_t allocated_ = 0;
   int replays_ = 0;
 };
 

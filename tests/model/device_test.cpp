@@ -61,6 +61,21 @@ TEST(DeviceRoofline, KeepsKernelsWithNoFlopsNoBytesAndAHugeIntensity) {
   EXPECT_EQ(points[2].ceiling, "FP32");
 }
 
+TEST(DeviceRoofline, PlacesCountedWorkWhereNoCounterRan) {
+  Profile run = timeline();
+  run.device->peaks = {.fp32 = 10e12, .dram_bandwidth = 1e12};
+  // In 0.2 s: 4 TFLOP/s and 0.1 TB/s.
+  run.regions.back().work = CountedWork{.flops = 0.8e12, .streamed_bytes = 2e10};
+  const auto points = roofline_of(run, {}).points;
+  ASSERT_EQ(points.size(), 1);
+  EXPECT_DOUBLE_EQ(points[0].fraction, 0.4);
+  EXPECT_EQ(points[0].kernel.flops_origin, Origin::counted);
+  EXPECT_EQ(explain(run, {}).bound, Bound::compute);
+
+  run.regions.back().work->streamed_bytes = 1.5e11;
+  EXPECT_EQ(explain(run, {}).bound, Bound::memory);
+}
+
 TEST(DeviceRoofline, HasAPointForEachPrecisionOfAKernel) {
   Profile file = ncu_file({counted("mixed", Phase::other, 1e9, 1e6)});
   file.device->kernels[0].counters->fp64_flops = 2e8;
