@@ -68,14 +68,25 @@ void wait_until(const Party& party, std::int64_t time) {
   *party.wait = std::clamp(time, party.end->enter, party.end->exit) - party.end->enter;
 }
 
+/// Whether both ends were posted ahead of a call that completes a whole exchange. Most MPIs move a
+/// long message only inside their calls, so it then waits for a rank that is still computing.
+bool is_overlapped(const MessageEnd& send, const MessageEnd& receive) {
+  return send.awaited > 0 && send.posted < send.enter && receive.posted < receive.enter;
+}
+
 void resolve_message(Meeting meeting, const Clocks& clocks) {
   const Party& sender = meeting.front();
   for (const Party& receiver : meeting.subspan(1)) {
     const std::int64_t offset = clocks.offset(sender, receiver);
-    wait_until(receiver, sender.end->posted + offset);
-    if (receiver.end->role != Role::receive) continue;
-    const std::int64_t posted = receiver.end->posted - offset;
-    wait_until(sender, posted <= sender.end->exit ? posted : sender.end->enter);
+    const MessageEnd& send = *sender.end;
+    const MessageEnd& receive = *receiver.end;
+    const bool overlaps = is_overlapped(send, receive);
+    const bool needs_sender = overlaps && send.enter + offset <= receive.exit;
+    wait_until(receiver, (needs_sender ? send.enter : send.posted) + offset);
+    if (receive.role != Role::receive) continue;
+    const bool needs_receiver = overlaps && receive.enter - offset <= send.exit;
+    const std::int64_t ready = (needs_receiver ? receive.enter : receive.posted) - offset;
+    wait_until(sender, ready <= send.exit ? ready : send.enter);
   }
 }
 

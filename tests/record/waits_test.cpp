@@ -21,6 +21,22 @@ struct Rank {
     log.sample(end);
   }
 
+  /// A wait for a send and a receive that were both posted earlier.
+  void finish_exchange(std::uint64_t out, std::uint64_t in, std::int64_t posted, std::int64_t enter,
+                       std::int64_t exit) {
+    detail::Tally& tally = log.tally("wait", CallKind::point_to_point, &regions.root);
+    tally.totals.meeting_count = ++tally.totals.count;
+    tally.totals.meeting_ns = tally.totals.ns += exit - enter;
+    for (MessageEnd end : {log.next_end(out, Role::send, posted).value(),
+                           log.next_end(in, Role::receive, posted).value()}) {
+      end.enter = enter;
+      end.exit = exit;
+      end.tally = tally.index;
+      end.awaited = 1;
+      log.sample(end);
+    }
+  }
+
   [[nodiscard]] RankRecord record() const {
     RankRecord written;
     log.write_to(written, regions);
@@ -46,6 +62,15 @@ TEST(Waits, OnTwoNodesAreFoundWhateverTheirClocksSay) {
   const auto shares = waiting_shares(std::vector{first.record(), second.record()});
   EXPECT_EQ(shares[0], (std::vector{0.0, 0.0, 0.8}));
   EXPECT_EQ(shares[1], (std::vector{0.75, 0.0, 0.0}));
+}
+
+TEST(Waits, IncludeTheTimeThatAPostedMessageSpendsOnARankThatStillComputes) {
+  Rank idle;
+  Rank busy;
+  idle.finish_exchange(1, 2, 100, 110, 210);
+  busy.finish_exchange(2, 1, 100, 200, 210);
+  const auto shares = waiting_shares(std::vector{idle.record(), busy.record()});
+  EXPECT_EQ(shares, (std::vector<std::vector<double>>{{0.9}, {0.0}}));
 }
 
 TEST(Waits, OfALongRunComeFromABoundedSampleThatMissesNoRareLongWait) {
