@@ -5,8 +5,8 @@ mdperf_library(parallel host.cpp parallel_main.cpp teams.cpp
 target_link_libraries(mdperf_parallel PUBLIC mdperf::instrumentation
                       PRIVATE mdperf::hwloc $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::mpi_recording>)
 
-mdperf_library(miniapp backend.cpp bonded_assignment.cpp decomposition.cpp halo.cpp migration.cpp
-               simulation.cpp thermostat.cpp)
+mdperf_library(miniapp backend.cpp bonded_assignment.cpp decomposition.cpp halo.cpp load_balance.cpp
+               migration.cpp simulation.cpp thermostat.cpp)
 target_link_libraries(mdperf_miniapp PUBLIC mdperf::parallel hwy::hwy OpenMP::OpenMP_CXX)
 target_compile_options(mdperf_miniapp PRIVATE -fno-math-errno)
 # The kernels keep vectors in arrays, which the scalable instruction sets do not allow; NEON serves

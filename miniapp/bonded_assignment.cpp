@@ -1,7 +1,9 @@
 #include "miniapp/bonded_assignment.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "instrumentation/region.hpp"
@@ -11,10 +13,11 @@ namespace {
 
 constexpr int not_here = -1;
 
-/// A rank holds at most one copy of an atom, since its ghosts all come from different ranks.
 struct HeldAtoms {
   std::span<const Atom> home;
   std::span<const Ghost> ghosts;
+  /// By number. With two domains a side, a half shell may hold several images of one ghost.
+  std::vector<int> other_image = std::vector(home.size() + ghosts.size(), not_here);
 
   [[nodiscard]] Ghost operator[](std::size_t number) const {
     if (number >= home.size()) return ghosts[number - home.size()];
@@ -25,7 +28,7 @@ struct HeldAtoms {
 
 /// A row for each molecule of the block that has an atom here, with the numbers of its atoms.
 std::vector<int> find_molecules(const MoleculeBlock& block, std::int64_t first_id,
-                                const HeldAtoms& held) {
+                                HeldAtoms& held) {
   const std::int64_t size = std::ssize(block.kinds);
   std::unordered_map<std::int64_t, std::size_t> row_start;
   row_start.reserve(held.size() / size);
@@ -35,28 +38,30 @@ std::vector<int> find_molecules(const MoleculeBlock& block, std::int64_t first_i
     if (id < 0 || id >= size * block.count) continue;
     const auto [entry, is_new] = row_start.try_emplace(id / size, rows.size());
     if (is_new) rows.resize(rows.size() + size, not_here);
-    rows[entry->second + id % size] = number;
+    held.other_image[number] = std::exchange(rows[entry->second + id % size], number);
   }
   return rows;
 }
 
-bool owns_term(std::span<const int> atoms, const HeldAtoms& held, const Domain& domain) {
-  bool has_ghost = false;
-  for (const int number : atoms) {
-    if (number == not_here) return false;
-    has_ghost = has_ghost || number >= std::ssize(held.home);
-  }
-  if (!has_ghost) return true;
-  const Ghost first = held[atoms.front()];
-  std::int64_t common_zone = first.zone;
-  for (const int number : atoms.subspan(1)) {
-    const Ghost other = held[number];
-    common_zone &= other.zone;
-    // With two domains a side, the ghost may be the image that is not bonded to the others.
+/// Also turns each of `atoms` into the image that is bonded to the others.
+bool owns_term(std::span<int> atoms, const HeldAtoms& held, const Domain& domain) {
+  const auto [lowest, highest] = std::ranges::minmax(atoms);
+  if (lowest == not_here) return false;
+  if (highest < std::ssize(held.home)) return true;
+  // If any atom is the rank's own, this one is, and so has no other image.
+  const Vec3 anchor = held[lowest].position;
+  const auto is_far = [&](int number) {
+    const Vec3 apart = held[number].position - anchor;
     for (int d = 0; d < 3; ++d) {
-      const double apart = std::abs(other.position[d] - first.position[d]);
-      if (domain.is_split(d) && apart > domain.box[d] / 2) return false;
+      if (domain.is_split(d) && std::abs(apart[d]) > domain.box[d] / 2) return true;
     }
+    return false;
+  };
+  std::int64_t common_zone = held[lowest].zone;
+  for (int& number : atoms) {
+    while (number != not_here && is_far(number)) number = held.other_image[number];
+    if (number == not_here) return false;
+    common_zone &= held[number].zone;
   }
   return common_zone == 0;
 }
@@ -80,7 +85,7 @@ void assign_terms(const ForceField& field, const Domain& domain, std::span<const
 
   static const RegionLabel label("assign bonded terms", Phase::search);
   const Region region(label);
-  const HeldAtoms held{home, ghosts};
+  HeldAtoms held{home, ghosts};
   std::int64_t next_id = 0;
   for (const MoleculeBlock& block : field.blocks) {
     const std::int64_t first_id = next_id;

@@ -1,5 +1,6 @@
-/// Deals the bonds, angles and dihedrals to the ranks, by the same eighth-shell rule as the pairs:
-/// a term belongs to the rank whose domain is the lowest of its atoms' in every dimension.
+/// Deals the bonds, angles and dihedrals to the ranks, by the same rule as the pairs. In the
+/// eighth shell, a term belongs to the rank whose domain is the lowest of its atoms' in every
+/// dimension; in the half shell, to that of its atoms' domains which comes first by x, y, then z.
 #pragma once
 
 #include <cstdint>

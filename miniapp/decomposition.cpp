@@ -30,7 +30,7 @@ std::optional<Grid> best_grid(const Vec3& box, double narrowest, int ranks) {
     for (int y = std::min(ranks / x, finest[1]); y >= 1; --y) {
       const Grid grid{x, y, ranks / x / y};
       if (cell_count(grid) != ranks || grid[2] > finest[2]) continue;
-      const double held = volume_with_halo(box, grid, narrowest);
+      const double held = halo_volume({box, grid}, narrowest);
       if (held < least * (1 - 1e-9)) {
         least = held;
         best = grid;
@@ -106,12 +106,6 @@ int Domain::neighbour(int dimension, int step) const {
   Grid other = index;
   other[dimension] = (index[dimension] + step + grid[dimension]) % grid[dimension];
   return (other[0] * grid[1] + other[1]) * grid[2] + other[2];
-}
-
-double volume_with_halo(const Vec3& box, const Grid& grid, double list_cutoff) {
-  Vec3 size = cell_size(box, grid);
-  for (int d = 0; d < 3; ++d) size[d] += grid[d] > 1 ? list_cutoff : 0;
-  return volume(size);
 }
 
 double halo_volume(const Domain& domain, double list_cutoff) {

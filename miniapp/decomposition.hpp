@@ -50,9 +50,7 @@ inline double narrowest_domain(const Settings& settings, double overhang) {
 Domain decompose(const Vec3& box, const Settings& settings, int ranks, int rank,
                  const std::optional<Grid>& grid = std::nullopt, double overhang = 0);
 
-/// Volume of a domain and its halo, with the halo's edges taken as square.
-double volume_with_halo(const Vec3& box, const Grid& grid, double list_cutoff);
-/// Of the halo alone, likewise.
+/// With the edges taken as square.
 double halo_volume(const Domain& domain, double list_cutoff);
 
 }  // namespace mdperf::md

@@ -1,7 +1,10 @@
-/// Eighth-shell halo exchange (Bowers, Dror and Shaw, J. Chem. Phys. 124, 184109, 2006).
+/// Halo exchange by the eighth-shell or the half-shell method (Bowers, Dror and Shaw, J. Chem.
+/// Phys. 124, 184109, 2006).
 ///
-/// A rank imports only what lies within the list cut-off above its upper walls. One pulse in each
-/// split dimension does it, since a pulse forwards the ghosts of the earlier ones.
+/// In the eighth shell, a rank imports only what lies within the list cut-off above its upper
+/// walls. One pulse down each split dimension does it, since a pulse forwards the ghosts of the
+/// earlier dimensions. The half shell also forwards those ghosts up, which brings a rank the 13
+/// neighbours whose first offset is positive, in five pulses.
 #pragma once
 
 #include <span>
@@ -15,7 +18,7 @@ namespace mdperf::md {
 
 class Halo {
  public:
-  /// Atoms may lie up to `overhang` outside their domain.
+  /// Atoms may lie up to `overhang` outside their domain, whose walls may move before each import.
   Halo(const Communicator& ranks, const Domain& domain, double list_cutoff, double overhang);
 
   /// Chooses the atoms that the neighbours need until the next search, and returns the ghosts.
@@ -27,9 +30,10 @@ class Halo {
   struct Pulse {
     int index = 0;
     int dimension = 0;
-    int lower = 0;
-    int upper = 0;
-    Vec3 shift{};  ///< From this rank's frame to the lower neighbour's.
+    int step = 0;  ///< -1 if the positions go down, 1 if up.
+    int to = 0;
+    int from = 0;
+    Vec3 shift{};  ///< From this rank's frame to the receiver's.
     std::vector<int> exported;
     std::vector<int> imported;
 
@@ -37,10 +41,13 @@ class Halo {
     [[nodiscard]] Parcel imports() const { return {2 * index + 1, imported}; }
   };
 
-  [[nodiscard]] bool is_needed_below(const Vec3& position, std::int64_t zone, int dimension) const;
+  [[nodiscard]] bool is_needed(const Vec3& position, const Pulse& pulse) const;
+  [[nodiscard]] std::int64_t zone_after(std::int64_t zone, const Pulse& pulse) const;
+  void send_ahead(Field field, HaloData& data, const Pulse& pulse) const;
 
   const Communicator& ranks_;
-  Vec3 half_size_;
+  const Domain& domain_;
+  Vec3 extent_{};  ///< How far from the centre the rank's own atoms may lie.
   double list_cutoff_;
   double overhang_;
   std::vector<Pulse> pulses_;

@@ -31,7 +31,7 @@ Motion wrap_atoms(std::span<Atom> atoms, const Domain& domain, const Settings& s
         blown_up = true;
       } else if (!domain.is_split(d)) {
         x = std::remainder(x, size[d]);
-      } else if (std::abs(x) > 1.5 * size[d]) {
+      } else if (std::abs(x) > size[d] / 2 + domain.width(d, x < 0 ? -1 : 1)) {
         past_a_domain = true;
       }
     }
@@ -43,7 +43,7 @@ void migrate(std::vector<Atom>& atoms, const ForceField& field, const Domain& do
              const Communicator& ranks) {
   for (int d = 0; d < 3; ++d) {
     if (!domain.is_split(d)) continue;
-    const double width = domain.size()[d];
+    const double width = domain.width(d);
     std::vector<Atom> down;
     std::vector<Atom> up;
     std::size_t kept = 0;
@@ -54,9 +54,8 @@ void migrate(std::vector<Atom>& atoms, const ForceField& field, const Domain& do
         continue;
       }
       const std::size_t end = i + (field.site(atoms[i].id).role == Role::oxygen ? 3 : 1);
-      for (; i < end; ++i) {
-        (x < 0 ? down : up).emplace_back(atoms[i]).position[d] -= std::copysign(width, x);
-      }
+      const double shift = domain.shift_to(d, x < 0 ? -1 : 1);
+      for (; i < end; ++i) (x < 0 ? down : up).emplace_back(atoms[i]).position[d] += shift;
     }
     atoms.resize(kept);
     const int lower = domain.neighbour(d, -1);

@@ -10,6 +10,7 @@
 #include "core/units.hpp"
 #include "instrumentation/region.hpp"
 #include "miniapp/bonded_assignment.hpp"
+#include "miniapp/load_balance.hpp"
 #include "miniapp/migration.hpp"
 
 namespace mdperf::md {
@@ -23,7 +24,7 @@ Simulation::Simulation(const Teams& teams, const Domain& domain, const Settings&
       context_{teams, domain_, settings_, field_},
       threads_(choice.threads),
       backend_(make_backend(choice, context_)),
-      halo_(ranks_, domain, settings.list_cutoff(), field_.overhang()),
+      halo_(ranks_, domain_, settings.list_cutoff(), field_.overhang()),
       home_(std::move(atoms)) {
   search();
   compute_forces({.search = true, .sums = true});
@@ -36,6 +37,10 @@ void Simulation::step(bool sum_energies) {
     backend_->advance(plan);
     if (plan.search) {
       backend_->get_atoms(home_);
+      if (domain_.is_balanced) {
+        balance_load(domain_, home_, backend_->listed_pairs(),
+                     narrowest_domain(settings_, field_.overhang()), ranks_);
+      }
       search();
     }
     compute_forces(plan);

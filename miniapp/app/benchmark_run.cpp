@@ -117,11 +117,14 @@ Profile simulate(const Scenario& scenario, const Options& options, const Teams& 
 }
 
 /// A mesh rank gets that of rank 0, for its size.
-Domain own_domain(const Scenario& scenario, const Teams& teams, const std::optional<Grid>& grid) {
+Domain own_domain(const Scenario& scenario, const Teams& teams, const Options& options) {
   try {
-    return decompose(scenario.box, scenario.settings, teams.particle_ranks(),
-                     teams.is_mesh_rank() ? 0 : teams.own().rank(), grid,
-                     scenario.field.overhang());
+    Domain domain = decompose(scenario.box, scenario.settings, teams.particle_ranks(),
+                              teams.is_mesh_rank() ? 0 : teams.own().rank(), options.grid,
+                              scenario.field.overhang());
+    domain.halo = options.halo;
+    domain.is_balanced = options.balance;
+    return domain;
   } catch (const InputError& error) {
     if (teams.mesh_ranks() == 0) throw;
     throw InputError(fmt::format("leaving out the {} for PME, {}",
@@ -133,6 +136,10 @@ Layout describe_layout(const BackendChoice& choice, const Teams& teams, const Pl
                        const DeviceClaim& claim, const Domain& domain) {
   Layout layout{placement.nodes,    teams.world().size(), placement.threads,
                 teams.mesh_ranks(), claim.devices_in_use, domain.grid};
+  if (teams.particle_ranks() > 1) {
+    layout.halo = domain.halo;
+    layout.balanced = domain.is_balanced;
+  }
   if (choice.uses_gpu()) layout.offload = choice.gpu.offload;
   if (choice.uses_gpu() && teams.world().size() > 1) layout.gpu_comm = choice.gpu.comm;
   return layout;
@@ -151,7 +158,7 @@ std::optional<Benchmark> run_benchmark(Options options, const Communicator& rank
     if (options.output && ranks.rank() == 0) require_writable(*options.output);
   });
   const Teams teams(ranks, count_mesh_ranks(options, scenario.field, ranks.size()));
-  const Domain domain = own_domain(scenario, teams, options.grid);
+  const Domain domain = own_domain(scenario, teams, options);
   BackendChoice& choice = options.backend;
   check_backend(choice);
   // Before the threads are pinned, since the threads that a driver starts inherit the binding.

@@ -40,6 +40,7 @@ CLI::Validator count() {
 struct TypedOptions {
   std::string precision;
   std::vector<int> grid;
+  std::string halo;
   std::string thermostat = "none";
   std::string offload;
   std::string gpu_share;
@@ -76,6 +77,10 @@ void add_run_options(CLI::App& app, Options& options, TypedOptions& typed) {
       ->expected(3)
       ->delimiter(',')
       ->check(between(1, 1e5));
+  app.add_option("--halo", typed.halo, "The shell that a rank imports; by default eighth")
+      ->check(CLI::IsMember({"eighth", "half"}));
+  app.add_option("--balance", options.balance, "Move the domains' walls to even out the work; off")
+      ->check(CLI::IsMember({"on", "off"}));
   app.add_option("--pme-ranks", options.pme_ranks, "Of the ranks, those that compute only the mesh")
       ->check(between(0, 1e9));
   app.add_option("--simd", options.simd, "Instruction set, such as sse4; by default the best");
@@ -157,6 +162,10 @@ void read_gpu_options(const TypedOptions& typed, Options& options) {
   if (options.backend.name != "cuda" && options.gpu_counters) {
     throw UsageError("--counters needs --backend cuda; OpenCL has no hardware counters");
   }
+  if (options.backend.uses_gpu() && typed.halo == "half") {
+    throw UsageError(
+        "--halo half needs --backend cpu or reference; GPUs have only the eighth shell");
+  }
   std::ranges::sort(options.gpu_ids);
   if (std::ranges::adjacent_find(options.gpu_ids) != options.gpu_ids.end()) {
     throw UsageError("--gpu-ids names a device twice; name each once, and the ranks share them");
@@ -213,6 +222,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv, bool pri
                                   .value_or(is_reference ? Precision::full : Precision::mixed);
   if (is_reference && options.backend.threads == 0) options.backend.threads = 1;
   if (!typed.grid.empty()) options.grid = Grid{typed.grid[0], typed.grid[1], typed.grid[2]};
+  options.halo = from_name<HaloMethod>(typed.halo).value_or(HaloMethod::eighth);
   options.command = "mdperf-md";
   for (int i = 1; i < argc; ++i) options.command += std::string(" ") + argv[i];
   return options;

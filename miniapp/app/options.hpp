@@ -24,6 +24,8 @@ struct Options {
   bool thermostat = false;
   std::optional<double> coupling_time;
   std::optional<Grid> grid;
+  HaloMethod halo = HaloMethod::eighth;
+  bool balance = false;
   std::optional<std::string> simd;
   std::optional<std::string> output;
   bool progress = false;

@@ -68,7 +68,7 @@ Footprint estimate_footprint(const Scenario& scenario, const BackendChoice& choi
   if (teams.is_mesh_rank()) {
     own.atom_bytes = 128 * total / teams.mesh_ranks();
   } else {
-    own.atoms = std::min(total, density * volume_with_halo(domain.box, domain.grid, reach));
+    own.atoms = std::min(total, density * (volume(domain.size()) + halo_volume(domain, reach)));
     own.atom_bytes = own.atoms * bytes_per_atom(choice, context.settings, density);
   }
   if (has_mesh && !choice.offloads_mesh()) {

@@ -59,7 +59,7 @@ Census take_census(std::span<const Atom> home, std::span<const Ghost> ghosts, co
     const IndexRange halo = IndexRange{0, static_cast<int>(ghosts.size())}.part(thread, threads);
     for (const Ghost& ghost : ghosts.subspan(halo.begin, halo.size())) {
       const auto x = converted<float>(ghost.position);
-      count.zones[ghost.zone] += {x, x};
+      count.zones[ghost.zone % zone_count] += {x, x};
     }
     return count;
   });
@@ -69,9 +69,8 @@ Census take_census(std::span<const Atom> home, std::span<const Ghost> ghosts, co
   double density = mean * std::min(squares * cells / (atoms * atoms), most_crowding);
   // Next to a slab, a rank may have few atoms but a full halo.
   if (!ghosts.empty()) {
-    const double halo =
-        volume_with_halo(domain.box, domain.grid, list_cutoff) - volume(domain_size);
-    density = std::max(density, static_cast<double>(ghosts.size()) / halo);
+    density =
+        std::max(density, static_cast<double>(ghosts.size()) / halo_volume(domain, list_cutoff));
   }
   return {all.zones, density < least_crowding * mean ? mean : density};
 }

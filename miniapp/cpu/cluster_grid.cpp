@@ -1,5 +1,6 @@
 #include "miniapp/cpu/cluster_grid.hpp"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -27,6 +28,8 @@ void ClusterGrid::lay_out_zones(const Census& census) {
     const auto is_beyond = [&](int d) { return (bits >> d & 1) != 0; };
     const auto exists = [&](int d) { return !is_beyond(d) || domain_.is_split(d); };
     if (!exists(0) || !exists(1) || !exists(2)) continue;
+    const bool is_half_shell = domain_.halo == HaloMethod::half && bits != 0;
+    if (is_half_shell && !std::has_single_bit(static_cast<unsigned>(bits))) continue;
     const auto bins = [&](int d, double width) {
       // The search takes a column's walls for its bounds, so they must hold overhanging atoms too.
       const BoundingBox& atoms = census.zones[bits];
@@ -37,9 +40,9 @@ void ClusterGrid::lay_out_zones(const Census& census) {
       return make_bins(lower, upper - lower, width);
     };
     zone_index_[bits] = static_cast<int>(zones_.size());
-    const Zone& zone = zones_.emplace_back(Zone{bits, bins(0, cluster_edge), bins(1, cluster_edge),
-                                                bins(2, cluster_edge / z_bins_per_cluster),
-                                                column_count_, z_bins});
+    const Zone& zone = zones_.emplace_back(Zone{
+        bits | (is_half_shell ? half_shell_bit : 0), bins(0, cluster_edge), bins(1, cluster_edge),
+        bins(2, cluster_edge / z_bins_per_cluster), column_count_, z_bins});
     column_count_ += zone.x.count * zone.y.count;
     z_bins += zone.x.count * zone.y.count * zone.z.count;
   }
@@ -57,7 +60,7 @@ void ClusterGrid::deal_into_columns(std::span<const Atom> home, std::span<const 
       const IndexRange share = atoms.part(thread, threads_);
       for (int atom = share.begin; atom < share.end; ++atom) {
         const bool is_own = atom < own;
-        const Zone& zone = zones_[is_own ? 0 : zone_index_[ghosts[atom - own].zone]];
+        const Zone& zone = zones_[is_own ? 0 : zone_index_[ghosts[atom - own].zone % zone_count]];
         const auto position =
             converted<float>(is_own ? home[atom].position : ghosts[atom - own].position);
         const int column = zone.column(zone.x.of(position[0]), zone.y.of(position[1]));

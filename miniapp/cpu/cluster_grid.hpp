@@ -71,7 +71,7 @@ class ClusterGrid {
                   std::vector<Member>& sorted);
   void index_column(const Zone& zone, int column);
 
-  Domain domain_;
+  const Domain& domain_;
   double list_cutoff_;
   int threads_;
   std::vector<Zone> zones_;

@@ -8,17 +8,28 @@
 #include "miniapp/cpu/threads.hpp"
 
 namespace mdperf::md {
+namespace {
+
+const RegionLabel& pass_label(bool densities_only) {
+  static const RegionLabel densities("pair densities", Phase::nonbonded);
+  static const RegionLabel forces("pair forces", Phase::nonbonded);
+  return densities_only ? densities : forces;
+}
+
+}  // namespace
 
 template <class Real>
 ClusterPairs<Real>::ClusterPairs(const BackendContext& context, int threads)
     : context_(context),
       threads_(threads),
+      stages_(context.domain.pulse_count() + 1),
       law_(make_pair_law<Real>(context.field, context.settings)),
       grid_(context.domain, context.settings.list_cutoff(), threads),
-      lists_(threads),
-      pruned_(threads),
-      exclusions_(threads),
-      thread_forces_(threads) {}
+      lists_(static_cast<std::size_t>(threads) * stages_),
+      pruned_(lists_.size()),
+      exclusions_(lists_.size()),
+      thread_forces_(threads),
+      totals_(threads) {}
 
 /// A place that no atom, other filler or periodic image of one comes near.
 template <class Real>
@@ -96,58 +107,92 @@ Work ClusterPairs<Real>::search(std::span<const Atom> home, std::span<const Ghos
   work += {.bytes = filled, .streamed_bytes = filled + cluster_bytes * ghosts_.end};
 
   work += sum_over_threads(threads_, [&](int thread) {
-    PairList& list = lists_[thread];
-    Work part = search_pairs(grid_, positions(), context_.domain, context_.settings.list_cutoff(),
-                             thread, threads_, list);
-    if (context_.field.ewald()) {
-      find_exclusions(keys_.data(), list, exclusions_[thread]);
-      const double key_bytes = sizeof(Row<std::uint32_t>);
-      part +=
-          {.bytes = list.bytes() + key_bytes * list.partner_count, .streamed_bytes = list.bytes()};
-    }
-    thread_forces_.plan(thread, list);
+    Work part;
+    for (int stage = 0; stage < stages_; ++stage) part += search_stage(thread, stage);
+    thread_forces_.plan(thread, std::span(lists_).subspan(thread * stages_, stages_));
     return part;
   });
-  prune_lists();
+  prune_lists({0, stages_});
   return work;
 }
 
 template <class Real>
-void ClusterPairs<Real>::prune(const StepPlan& plan) {
-  if (plan.prune && !plan.search) prune_lists();
+Work ClusterPairs<Real>::search_stage(int thread, int stage) {
+  const int index = thread * stages_ + stage;
+  PairList& list = lists_[index];
+  const double reach = context_.settings.list_cutoff();
+  const int own_stages = std::max(1, stages_ - 1);
+  Work work =
+      stage < own_stages
+          ? search_own_pairs(grid_, positions(), context_.domain, reach,
+                             home_.part(thread, threads_).part(stage, own_stages), list)
+          : search_halo_pairs(grid_, positions(), context_.domain, reach, thread, threads_, list);
+  if (!context_.field.ewald()) return work;
+  find_exclusions(keys_.data(), list, exclusions_[index]);
+  const double key_bytes = sizeof(Row<std::uint32_t>);
+  return work +=
+         {.bytes = list.bytes() + key_bytes * list.partner_count, .streamed_bytes = list.bytes()};
 }
 
 template <class Real>
-void ClusterPairs<Real>::prune_lists() {
+void ClusterPairs<Real>::prune(const StepPlan& plan) {
+  if (plan.prune && !plan.search) prune_lists({next_stage_, stages_});
+}
+
+template <class Real>
+void ClusterPairs<Real>::prune_lists(IndexRange stages) {
   if (context_.settings.prune_interval == 0) return;
   static const RegionLabel label("prune pairs", Phase::search);
   Region region(label);
   region.count(sum_over_threads(threads_, [&](int thread) {
-    return prune_pairs(lists_[thread], exclusions_[thread], positions(), context_.domain.box,
-                       context_.settings.pruned_cutoff(), pruned_[thread]);
+    Work work;
+    for (int stage = stages.begin; stage < stages.end; ++stage) {
+      const int index = thread * stages_ + stage;
+      work += prune_pairs(lists_[index], exclusions_[index], positions(), context_.domain.box,
+                          context_.settings.pruned_cutoff(), pruned_[index]);
+    }
+    return work;
   }));
-  region.count({.streamed_bytes = cluster_bytes * ghosts_.end});
+  if (stages.end == stages_) region.count({.streamed_bytes = cluster_bytes * ghosts_.end});
 }
 
 template <class Real>
-PairTotals ClusterPairs<Real>::run_kernel(bool with_sums, bool densities_only) {
-  std::fill(forces() + ghosts_.begin, forces() + ghosts_.end, Cluster<Real>{});
-  std::vector<PairTotals> totals(threads_);
+void ClusterPairs<Real>::run_kernel(int end, bool with_sums, bool densities_only) {
   const auto cutoff2 = static_cast<Real>(context_.settings.cutoff * context_.settings.cutoff);
 #pragma omp parallel num_threads(threads_)
   {
 #pragma omp for schedule(static, 1)
     for (int thread = 0; thread < threads_; ++thread) {
-      totals[thread] = add_pair_forces(PairTask<Real>{
-          &law_, &current_lists()[thread], &exclusions_[thread], positions(), parameters_.data(),
-          slopes_.data(), thread_forces_.target(thread, forces()),
-          converted<Real>(context_.domain.box), cutoff2, with_sums, densities_only});
+      for (int index = thread * stages_ + next_stage_; index < thread * stages_ + end; ++index) {
+        totals_[thread] += add_pair_forces(PairTask<Real>{
+            &law_, &current_lists()[index], &exclusions_[index], positions(), parameters_.data(),
+            slopes_.data(), thread_forces_.target(thread, forces()),
+            converted<Real>(context_.domain.box), cutoff2, with_sums, densities_only});
+      }
     }
+    if (end == stages_) {
 #pragma omp for schedule(static, 1) nowait
-    for (int thread = 0; thread < threads_; ++thread) thread_forces_.fold(thread, forces());
+      for (int thread = 0; thread < threads_; ++thread) thread_forces_.fold(thread, forces());
+    }
   }
-  for (int thread = 1; thread < threads_; ++thread) totals[0] += totals[thread];
-  return totals[0];
+  next_stage_ = end % stages_;
+}
+
+template <class Real>
+void ClusterPairs<Real>::work_ahead(Field field, const StepPlan& plan) {
+  if (field == Field::position && plan.prune) prune_lists({next_stage_, next_stage_ + 1});
+  const bool densities_only = field == Field::position && context_.field.embedded() != nullptr;
+  const Region region(pass_label(densities_only));
+  run_kernel(next_stage_ + 1, plan.sums && !densities_only, densities_only);
+}
+
+template <class Real>
+PairTotals ClusterPairs<Real>::finish_pass(bool with_sums, bool densities_only) {
+  std::fill(forces() + ghosts_.begin, forces() + ghosts_.end, Cluster<Real>{});
+  run_kernel(stages_, with_sums, densities_only);
+  PairTotals all;
+  for (PairTotals& totals : totals_) all += std::exchange(totals, {});
+  return all;
 }
 
 template <class Real>
@@ -166,17 +211,15 @@ Work ClusterPairs<Real>::pass_work(const PairTotals& totals) const {
 
 template <class Real>
 void ClusterPairs<Real>::add_densities() {
-  static const RegionLabel label("pair densities", Phase::nonbonded);
-  Region region(label);
-  const PairTotals totals = run_kernel(false, true);
+  Region region(pass_label(true));
+  const PairTotals totals = finish_pass(false, true);
   region.count(pass_work(totals) += {.useful_flops = totals.useful_flops});
 }
 
 template <class Real>
 ForceSums ClusterPairs<Real>::add_forces(bool with_sums) {
-  static const RegionLabel label("pair forces", Phase::nonbonded);
-  Region region(label);
-  const PairTotals totals = run_kernel(with_sums, false);
+  Region region(pass_label(false));
+  const PairTotals totals = finish_pass(with_sums, false);
   if (with_sums) useful_flops_ = totals.useful_flops;
   region.count(pass_work(totals) += {.useful_flops = useful_flops_ + totals.useful_sum_flops});
   return totals.sums;
@@ -203,20 +246,19 @@ double ClusterPairs<Real>::embed() {
 }
 
 template <class Real>
-void ClusterPairs<Real>::load_positions(std::span<const Quad<Real>> atoms) {
+void ClusterPairs<Real>::load(std::span<const Quad<Real>> atoms, IndexRange clusters) {
+  if (clusters.size() == 0) return;
   static const RegionLabel label("positions to clusters", Phase::nonbonded);
   Region region(label);
   const bool with_slopes = context_.field.embedded() != nullptr;
   on_each_thread(threads_, [&](int thread) {
-    for (const IndexRange clusters : {home_, ghosts_}) {
-      for_each_atom(clusters.part(thread, threads_), [&](int slot, int atom) {
-        for (int d = 0; d < 3; ++d) at_slot(positions(), slot, d) = atoms[atom][d];
-        if (with_slopes) at_slot(slopes_.data(), slot) = atoms[atom][3];
-      });
-    }
+    for_each_atom(clusters.part(thread, threads_), [&](int slot, int atom) {
+      for (int d = 0; d < 3; ++d) at_slot(positions(), slot, d) = atoms[atom][d];
+      if (with_slopes) at_slot(slopes_.data(), slot) = atoms[atom][3];
+    });
   });
-  const double bytes =
-      static_cast<double>(atoms.size_bytes()) + (cluster_bytes + sizeof(Row<int>)) * ghosts_.end;
+  const double atom_bytes = static_cast<double>(atoms.size_bytes()) / ghosts_.end;
+  const double bytes = (atom_bytes + cluster_bytes + sizeof(Row<int>)) * clusters.size();
   region.count({.bytes = bytes, .streamed_bytes = bytes});
 }
 
@@ -254,6 +296,13 @@ double ClusterPairs<Real>::resident_bytes() const {
   double bytes = (2 * cluster_bytes + parameter_bytes()) * ghosts_.end;
   for (const PairList& list : current_lists()) bytes += list.bytes();
   return bytes;
+}
+
+template <class Real>
+double ClusterPairs<Real>::listed_pairs() const {
+  double tiles = 0;
+  for (const PairList& list : lists_) tiles += list.partner_count;
+  return tile_pairs * tiles;
 }
 
 template class ClusterPairs<float>;

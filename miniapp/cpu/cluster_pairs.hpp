@@ -1,4 +1,7 @@
 /// The non-bonded pairs of one rank: its clusters, their lists, and the passes over them.
+///
+/// A thread's list is in stages: one of the rank's own pairs for each pulse of the halo, and then
+/// the pairs with ghosts. With no halo, a single stage has all.
 #pragma once
 
 #include <span>
@@ -20,17 +23,20 @@ class ClusterPairs {
 
   /// Sorts the atoms into clusters with no force on them, lists the pairs and prunes them.
   Work search(std::span<const Atom> home, std::span<const Ghost> ghosts);
-  /// Does nothing unless the plan asks for it and has no search.
+  /// Prunes the stages that have not run, if the plan asks for it and has no search.
   void prune(const StepPlan& plan);
 
-  /// Both add to what the rank's own atoms have, and start the ghosts from 0.
+  /// Runs the next stage of the pass that follows the halo's exchange of `field`.
+  void work_ahead(Field field, const StepPlan& plan);
+  /// Both finish a pass. They add to what the rank's own atoms have, and start the ghosts from 0.
   void add_densities();
   ForceSums add_forces(bool with_sums);
   /// Turns the densities of the rank's own atoms into slopes. Returns the embedding energy.
   double embed();
 
   /// For a caller that keeps the atoms in their own order. EAM's slopes come with the positions.
-  void load_positions(std::span<const Quad<Real>> atoms);
+  void load_positions(std::span<const Quad<Real>> atoms) { load(atoms, home_); }
+  void load_ghost_positions(std::span<const Quad<Real>> atoms) { load(atoms, ghosts_); }
   /// Hands over the clusters' forces, or their densities as the fourth number, and clears them.
   void unload(Field field, std::span<Quad<Real>> sums, Unloading how = Unloading::add);
 
@@ -47,6 +53,7 @@ class ClusterPairs {
   Cluster<Real>* positions() { return positions_.data(); }
   Cluster<Real>* forces() { return forces_.data(); }
   [[nodiscard]] double resident_bytes() const;
+  [[nodiscard]] double listed_pairs() const;
 
   /// Calls `visit(slot, atom)` for all but the fillers.
   void for_each_atom(IndexRange clusters, auto visit) const {
@@ -61,8 +68,12 @@ class ClusterPairs {
   [[nodiscard]] Vec3 filler_position(int slot) const;
   void fill(IndexRange clusters, std::span<const Atom> home, std::span<const Ghost> ghosts);
   void fill_parameters(int cluster, std::span<const Atom> home, std::span<const Ghost> ghosts);
-  void prune_lists();
-  PairTotals run_kernel(bool with_sums, bool densities_only);
+  Work search_stage(int thread, int stage);
+  void prune_lists(IndexRange stages);
+  void load(std::span<const Quad<Real>> atoms, IndexRange clusters);
+  /// Runs the stages up to `end`.
+  void run_kernel(int end, bool with_sums, bool densities_only);
+  PairTotals finish_pass(bool with_sums, bool densities_only);
   [[nodiscard]] Work pass_work(const PairTotals& totals) const;
   [[nodiscard]] const std::vector<PairList>& current_lists() const {
     return context_.settings.prune_interval > 0 ? pruned_ : lists_;
@@ -72,6 +83,7 @@ class ClusterPairs {
 
   BackendContext context_;
   int threads_;
+  int stages_;
   PairLaw<Real> law_;
   ClusterGrid grid_;
   IndexRange home_;
@@ -81,11 +93,13 @@ class ClusterPairs {
   PageArray<Cluster<Real>> parameters_;
   PageArray<Row<std::uint32_t>> keys_;
   PageArray<Row<Real>> slopes_;
-  std::vector<PairList> lists_;  ///< This and the next two are by thread.
+  std::vector<PairList> lists_;  ///< This and the next two are by thread, then stage.
   std::vector<PairList> pruned_;
   std::vector<Exclusions> exclusions_;
   ThreadForces<Real> thread_forces_;
-  double useful_flops_ = 0;  ///< As of the last step with sums.
+  int next_stage_ = 0;
+  std::vector<PairTotals> totals_;  ///< By thread, of the pass that is under way.
+  double useful_flops_ = 0;         ///< As of the last step with sums.
 };
 
 }  // namespace mdperf::md

@@ -34,7 +34,13 @@ class CpuBackend final : public Backend {
     region.count(atoms_.set(atoms));
   }
 
-  void start_forces(const StepPlan& plan) override { atoms_.start_forces(plan); }
+  void start_forces(const StepPlan& plan) override {
+    plan_ = plan;
+    atoms_.start_forces(plan);
+  }
+
+  [[nodiscard]] bool works_ahead() const override { return true; }
+  void work_ahead(Field field) override { pairs_.work_ahead(field, plan_); }
 
   void compute_forces(const StepPlan& plan, const std::function<void(Field)>& exchange) override {
     sums_ = {};
@@ -76,6 +82,8 @@ class CpuBackend final : public Backend {
     }
   }
 
+  [[nodiscard]] double listed_pairs() const override { return pairs_.listed_pairs(); }
+
   [[nodiscard]] double resident_bytes() const override {
     return pairs_.resident_bytes() + atoms_.resident_bytes();
   }
@@ -112,6 +120,7 @@ class CpuBackend final : public Backend {
   bool is_embedded_;
   ClusterPairs<Real> pairs_;
   Atoms atoms_;
+  StepPlan plan_;
   ForceSums sums_;
   std::vector<Real> outgoing_;
   std::vector<Real> incoming_;

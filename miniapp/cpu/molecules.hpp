@@ -79,9 +79,10 @@ class Molecules {
 
   void start_forces(const StepPlan& plan) {
     if (mesh_) mesh_->start(arrays().positions, context_.domain.centre(), plan.sums);
+    pairs_.load_positions(first(positions_, all_));
   }
 
-  void before_pairs() { pairs_.load_positions(first(positions_, all_)); }
+  void before_pairs() { pairs_.load_ghost_positions(first(positions_, all_)); }
 
   ForceSums after_pairs() {
     pairs_.unload(Field::force, first(forces_, all_), Unloading::replace);

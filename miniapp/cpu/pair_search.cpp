@@ -38,15 +38,19 @@ class Search {
         cutoff2_(static_cast<Real>(list_cutoff * list_cutoff)),
         // The grid is in single precision, so the coarse pass reaches a few roundings further.
         reach_(static_cast<float>(list_cutoff + 1e-6 * std::ranges::max(domain.size()))),
-        list_(list) {}
+        list_(list) {
+    list.entries.clear();
+    list.partner_count = 0;
+  }
 
-  void search_zone(const Zone& zone, IndexRange share) {
+  void search_zone(const Zone& zone, IndexRange share, std::span<const Zone> others) {
     for (int ix = 0; ix < zone.x.count; ++ix) {
       for (int iy = 0; iy < zone.y.count; ++iy) {
         const IndexRange column = grid_.clusters_of(zone.column(ix, iy));
         const IndexRange mine{std::max(column.begin, share.begin), std::min(column.end, share.end)};
         if (mine.size() <= 0) continue;
-        find_near_columns(zone, ix, iy);
+        find_near_columns(zone, ix, iy, others);
+        if (groups_.empty()) continue;
         const IndexRange* const own_table =
             zone.bits == 0 ? grid_.z_table(zone, zone.column(ix, iy)) : nullptr;
         for (int cluster = mine.begin; cluster < mine.end; ++cluster) {
@@ -104,13 +108,13 @@ class Search {
   }
 
   /// Groups of one image are adjacent, so that they can share a list entry.
-  void find_near_columns(const Zone& zone, int ix, int iy) {
+  void find_near_columns(const Zone& zone, int ix, int iy, std::span<const Zone> others) {
     columns_.clear();
     groups_.clear();
     most_candidates_ = grid_.clusters_of(zone.column(ix, iy)).size() + run_length;
     for (int sx = -images(0); sx <= images(0); ++sx) {
       for (int sy = -images(1); sy <= images(1); ++sy) {
-        for (const Zone& other : grid_.zones()) {
+        for (const Zone& other : others) {
           if (other.bits >= zone.bits && zones_interact(zone.bits, other.bits)) {
             add_columns(zone, ix, iy, other, sx, sy);
           }
@@ -212,12 +216,21 @@ class Search {
 }  // namespace
 
 template <class Real>
-Work search_pairs(const ClusterGrid& grid, const Cluster<Real>* positions, const Domain& domain,
-                  double list_cutoff, int part, int parts, PairList& list) {
-  list.entries.clear();
-  list.partner_count = 0;
+Work search_own_pairs(const ClusterGrid& grid, const Cluster<Real>* positions, const Domain& domain,
+                      double list_cutoff, IndexRange clusters, PairList& list) {
   Search<Real> search(grid, positions, domain, list_cutoff, list);
-  for (const Zone& zone : grid.zones()) search.search_zone(zone, zone.clusters.part(part, parts));
+  search.search_zone(grid.zones().front(), clusters, grid.zones().first(1));
+  return search.work();
+}
+
+template <class Real>
+Work search_halo_pairs(const ClusterGrid& grid, const Cluster<Real>* positions,
+                       const Domain& domain, double list_cutoff, int part, int parts,
+                       PairList& list) {
+  Search<Real> search(grid, positions, domain, list_cutoff, list);
+  for (const Zone& zone : grid.zones()) {
+    search.search_zone(zone, zone.clusters.part(part, parts), grid.zones().subspan(1));
+  }
   return search.work();
 }
 
@@ -253,9 +266,13 @@ template Work prune_pairs(const PairList&, const Exclusions&, const Cluster<floa
                           double, PairList&);
 template Work prune_pairs(const PairList&, const Exclusions&, const Cluster<double>*, const Vec3&,
                           double, PairList&);
-template Work search_pairs(const ClusterGrid&, const Cluster<float>*, const Domain&, double, int,
-                           int, PairList&);
-template Work search_pairs(const ClusterGrid&, const Cluster<double>*, const Domain&, double, int,
-                           int, PairList&);
+template Work search_own_pairs(const ClusterGrid&, const Cluster<float>*, const Domain&, double,
+                               IndexRange, PairList&);
+template Work search_halo_pairs(const ClusterGrid&, const Cluster<float>*, const Domain&, double,
+                                int, int, PairList&);
+template Work search_own_pairs(const ClusterGrid&, const Cluster<double>*, const Domain&, double,
+                               IndexRange, PairList&);
+template Work search_halo_pairs(const ClusterGrid&, const Cluster<double>*, const Domain&, double,
+                                int, int, PairList&);
 
 }  // namespace mdperf::md

@@ -7,10 +7,16 @@
 
 namespace mdperf::md {
 
-/// Lists the pairs whose i-cluster is in part `part` of `parts` of its zone.
+/// Lists the pairs among the rank's own atoms whose i-cluster is one of `clusters`.
 template <class Real>
-Work search_pairs(const ClusterGrid& grid, const Cluster<Real>* positions, const Domain& domain,
-                  double list_cutoff, int part, int parts, PairList& list);
+Work search_own_pairs(const ClusterGrid& grid, const Cluster<Real>* positions, const Domain& domain,
+                      double list_cutoff, IndexRange clusters, PairList& list);
+
+/// Lists the pairs with a ghost whose i-cluster is in part `part` of `parts` of its zone.
+template <class Real>
+Work search_halo_pairs(const ClusterGrid& grid, const Cluster<Real>* positions,
+                       const Domain& domain, double list_cutoff, int part, int parts,
+                       PairList& list);
 
 /// Copies the list without the tiles that have no pair within `cutoff` now.
 template <class Real>

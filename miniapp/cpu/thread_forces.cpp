@@ -20,7 +20,7 @@ IndexRange ThreadForces<Real>::owned(int thread) const {
 }
 
 template <class Real>
-void ThreadForces<Real>::plan(int thread, const PairList& list) {
+void ThreadForces<Real>::plan(int thread, std::span<const PairList> lists) {
   if (threads() == 1) return;
   constexpr unsigned word_bits = 64;
   const IndexRange own = owned(thread);
@@ -28,8 +28,10 @@ void ThreadForces<Real>::plan(int thread, const PairList& list) {
   const auto touch = [&](int cluster) {
     if (!own.contains(cluster)) touched[cluster / word_bits] |= 1ULL << (cluster % word_bits);
   };
-  for (const ListEntry& entry : list.entries) touch(entry.cluster);
-  std::for_each_n(list.partners.begin(), list.partner_count, touch);
+  for (const PairList& list : lists) {
+    for (const ListEntry& entry : list.entries) touch(entry.cluster);
+    std::for_each_n(list.partners.begin(), list.partner_count, touch);
+  }
 
   std::vector<int>& clusters = spills_[thread].clusters;
   clusters.clear();

@@ -5,6 +5,7 @@
 /// in.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "miniapp/cpu/page_array.hpp"
@@ -19,8 +20,8 @@ class ThreadForces {
 
   /// `home` and `ghosts` are the ranges of clusters.
   void set_clusters(IndexRange home, IndexRange ghosts);
-  /// Notes which clusters the thread's list makes it spill. Threads may call this at once.
-  void plan(int thread, const PairList& list);
+  /// Notes which clusters the thread's lists make it spill. Threads may call this at once.
+  void plan(int thread, std::span<const PairList> lists);
 
   [[nodiscard]] ForceTarget<Real> target(int thread, Cluster<Real>* forces);
   /// Once all kernels are done: folds every buffer into this thread's clusters, and clears them.

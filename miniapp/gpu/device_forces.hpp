@@ -38,6 +38,10 @@ class DeviceForces {
   /// With the self-energy, wherever the mesh is. Waits for the device.
   ForceSums sums();
 
+  [[nodiscard]] double listed_pairs() const {
+    return double{warp_size} *
+           (own_list_.size().tiles + (halo_list_ ? halo_list_->size().tiles : 0));
+  }
   [[nodiscard]] double resident_bytes() const;
   [[nodiscard]] Build build() const;
 

@@ -1,6 +1,7 @@
 #include "miniapp/gpu/gpu_backend.hpp"
 
 #include <cmath>
+#include <stdexcept>
 
 #include "miniapp/gpu/offload_backend.hpp"
 #include "miniapp/gpu/resident_backend.hpp"
@@ -10,6 +11,9 @@ namespace mdperf::md {
 
 std::unique_ptr<Backend> make_gpu_backend(const BackendChoice& choice,
                                           const BackendContext& context) {
+  if (context.domain.halo != HaloMethod::eighth) {
+    throw std::invalid_argument("a GPU's zones are those of the eighth shell");
+  }
   return choice.gpu.offload == Offload::resident ? gpu::make_resident_backend(choice, context)
                                                  : gpu::make_offload_backend(choice, context);
 }

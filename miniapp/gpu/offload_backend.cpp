@@ -125,6 +125,7 @@ class OffloadBackend final : public Backend {
     }
   }
 
+  [[nodiscard]] double listed_pairs() const override { return device_.listed_pairs(); }
   [[nodiscard]] double resident_bytes() const override {
     return device_.resident_bytes() + (mesh_ ? mesh_->resident_bytes() : 0);
   }

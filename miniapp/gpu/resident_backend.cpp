@@ -124,6 +124,7 @@ class ResidentBackend final : public Backend {
   }
   void unpack(Field field, const Parcel& parcel) override { parcels_.unpack(field, parcel); }
 
+  [[nodiscard]] double listed_pairs() const override { return forces_.listed_pairs(); }
   [[nodiscard]] double resident_bytes() const override { return forces_.resident_bytes(); }
   [[nodiscard]] Build build() const override { return forces_.build(); }
 

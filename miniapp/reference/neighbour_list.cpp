@@ -3,21 +3,23 @@
 #include "miniapp/reference/neighbour_list.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace mdperf::md::reference {
 namespace {
 
-/// Along a split dimension, one more cell takes everything above the domain.
+/// Along a split dimension, one more cell on either side takes everything beyond the domain.
 std::map<Grid, std::vector<int>> sort_into_cells(const Particles& particles, const Grid& counts) {
   const Vec3 size = particles.domain.size();
   std::map<Grid, std::vector<int>> cells;
   for (int i = 0; i < std::ssize(particles.positions); ++i) {
     Grid cell{};
     for (int d = 0; d < 3; ++d) {
-      const int last = particles.domain.is_split(d) ? counts[d] : counts[d] - 1;
+      const int more = particles.domain.is_split(d) ? 1 : 0;
       const double fraction = particles.positions[i][d] / size[d] + 0.5;
-      cell[d] = std::clamp(static_cast<int>(fraction * counts[d]), 0, last);
+      cell[d] = std::clamp(static_cast<int>(std::floor(fraction * counts[d])), -more,
+                           counts[d] - 1 + more);
     }
     cells[cell].push_back(i);
   }

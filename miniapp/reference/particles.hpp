@@ -11,12 +11,18 @@ namespace mdperf::md::reference {
 
 /// A rank's own atoms, and then its ghosts.
 struct Particles {
-  Domain domain;
+  const Domain& domain;
   std::vector<std::int64_t> ids;  ///< This and `velocities` leave out the ghosts.
   std::vector<Vec3> velocities;
   std::vector<Vec3> positions;
   std::vector<Vec3> forces;
   std::vector<Site> sites;
+
+  void clear() {
+    ids.clear();
+    sites.clear();
+    for (std::vector<Vec3>* vectors : {&velocities, &positions, &forces}) vectors->clear();
+  }
 
   [[nodiscard]] int home_count() const { return static_cast<int>(ids.size()); }
 

@@ -56,7 +56,7 @@ class ReferenceBackend final : public Backend {
   void set_atoms(const LocalAtoms& atoms) override {
     static const RegionLabel label("pair search", Phase::search);
     Region region(label);
-    particles_ = {particles_.domain};
+    particles_.clear();
     std::vector<std::int64_t> zones(atoms.home.size());
     for (const Atom& atom : atoms.home) {
       particles_.ids.push_back(atom.id);
@@ -156,6 +156,10 @@ class ReferenceBackend final : public Backend {
     for (const int i : parcel.atoms) {
       for (double& value : values_of(field, i)) value = (is_added ? value : 0) + *next++;
     }
+  }
+
+  [[nodiscard]] double listed_pairs() const override {
+    return static_cast<double>(list_.pairs.size());
   }
 
   [[nodiscard]] double resident_bytes() const override {

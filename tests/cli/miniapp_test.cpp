@@ -149,9 +149,11 @@ TEST_P(Halo, OfTheModelIsWithinFivePercentOfWhatPmpiRecords) {
   double bytes = 0;
   double messages = 0;
   for (const char* name : {"halo positions", "halo forces"}) {
-    const json calls = region(recorded, name)["mpi"][0];
-    bytes += calls["bytes_sent"].get<double>() / 100;
-    messages += calls["count"].get<double>() / 100;
+    const json halo = region(recorded, name);
+    for (const json& calls : halo["mpi"]) {
+      bytes += calls["bytes_sent"].get<double>() / 100;
+      if (calls["bytes_sent"] > 0) messages += calls["count"].get<double>() / 100;
+    }
   }
   // From a one-rank run, so that the model has to choose the grid by itself.
   const json point = run("mdperf predict \"$FIXTURES\"/melt/32000-1x1.json --json --ranks " + ranks)

@@ -110,6 +110,20 @@ TEST_P(Gpu, AgreesOnCopper) { expect_reference_in_every_mode("eam"); }
 TEST_P(Gpu, AgreesOnTheMembrane) { expect_reference_in_every_mode("membrane"); }
 TEST_P(Gpu, AgreesOnTheSlab) { expect_reference_in_every_mode("slab"); }
 
+TEST_P(Gpu, AgreesWhileTheWallsMove) {
+  if (ranks().size() == 1) GTEST_SKIP() << "one rank has no walls";
+  for (const auto& [workload, offload] :
+       {std::pair{"slab", Offload::resident}, std::pair{"membrane", Offload::bonded}}) {
+    const Scenario scenario = make_scenario(small(workload));
+    testing::Trial trial = trial_of(scenario, on_gpu(offload), 2 * list_interval + 3);
+    trial.balances = true;
+    const testing::Snapshot found = testing::simulate(scenario, trial);
+    EXPECT_THAT(found.owners, ::testing::Each(1));
+    EXPECT_LT(testing::relative_rms(found.forces, testing::reference_for(scenario, found).forces),
+              1e-4);
+  }
+}
+
 TEST_P(Gpu, RunsAPotentialThatWasWrittenForTheCpu) {
   Request request = small("lj");
   request.potential = "morse";

@@ -2,13 +2,19 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/error.hpp"
+#include "miniapp/load_balance.hpp"
 #include "tests/support/files.hpp"
 
 namespace mdperf::md {
 namespace {
 
+using ::testing::DoubleNear;
 using ::testing::HasSubstr;
+using ::testing::Pointwise;
 
 std::string fault(double side, int ranks, std::optional<Grid> grid = {}) {
   return testing::message_of<InputError>(
@@ -26,6 +32,39 @@ TEST(Decomposition, NeighboursWrapAroundTheBox) {
   EXPECT_EQ(last.neighbour(0, 1), 3);
   EXPECT_EQ(last.neighbour(0, -1), 7);
   EXPECT_EQ(last.neighbour(2, 1), 10);
+}
+
+TEST(Decomposition, ShiftsBetweenUnequalNeighboursByTheDistanceOfTheirCentres) {
+  const Domain last{{30, 9, 9}, {3, 1, 1}, {2, 0, 0}, {{{0, 4, 10, 30}}}};
+  EXPECT_EQ(last.centre(), (Vec3{20, 4.5, 4.5}));
+  EXPECT_EQ(last.shift_to(0, -1), 20 - 7);
+  EXPECT_EQ(last.shift_to(0, 1), 20 - 32);
+}
+
+TEST(Walls, SettleWhereTheWorkIsEvenAndLeaveNoLayerTooNarrow) {
+  // Work of even density between 10 and 16.
+  const auto settle = [](double narrowest) {
+    std::vector<double> walls{0, 10, 20, 30};
+    for (int search = 0; search < 60; ++search) {
+      std::vector<double> work;
+      for (int bin = 0; bin < 300; ++bin) {
+        const auto edge = [&](double k) {
+          return std::clamp(std::lerp(walls[bin / 100], walls[bin / 100 + 1], k / 100), 10.0, 16.0);
+        };
+        work.push_back(edge(bin % 100 + 1) - edge(bin % 100));
+      }
+      walls = next_walls(walls, work, narrowest);
+    }
+    return walls;
+  };
+  EXPECT_THAT(settle(1), Pointwise(DoubleNear(1e-6), {0, 12, 14, 30}));
+  EXPECT_THAT(settle(3), Pointwise(DoubleNear(1e-6), {0, 12, 15, 30}));
+}
+
+TEST(Walls, NeverPassTheMiddleOfALayer) {
+  const std::vector<double> all_in_the_last{0, 0, 0, 1};
+  EXPECT_THAT(next_walls(std::vector{0.0, 10.0, 20.0, 30.0, 40.0}, all_in_the_last, 1),
+              Pointwise(DoubleNear(1e-9), {0.0, 15.0, 20 + 15 / 4.5, 30 + 7.5 / 4.5, 40.0}));
 }
 
 TEST(Decomposition, ThatDoesNotExistOffersTheNearestRankCounts) {

@@ -99,9 +99,11 @@ Evaluation evaluate(const md::BackendChoice& choice, const Vec3& box, const md::
 
 Snapshot simulate(const md::Scenario& scenario, const Trial& trial) {
   const md::Teams teams(ranks(), trial.mesh_ranks);
-  const md::Domain domain = md::decompose(scenario.box, scenario.settings, teams.particle_ranks(),
-                                          teams.is_mesh_rank() ? 0 : teams.own().rank(), trial.grid,
-                                          scenario.field.overhang());
+  md::Domain domain = md::decompose(scenario.box, scenario.settings, teams.particle_ranks(),
+                                    teams.is_mesh_rank() ? 0 : teams.own().rank(), trial.grid,
+                                    scenario.field.overhang());
+  domain.halo = trial.halo;
+  domain.is_balanced = trial.balances;
   SnapshotTable table(scenario.atoms);
   md::Energies first;
   md::Energies last;
@@ -113,7 +115,7 @@ Snapshot simulate(const md::Scenario& scenario, const Trial& trial) {
     first = simulation.energies();
     for (int step = 1; step <= trial.steps; ++step) simulation.step(step == trial.steps);
     last = simulation.energies();
-    table.add(simulation, domain.centre() - 0.5 * domain.box);
+    table.add(simulation, simulation.domain().centre() - 0.5 * domain.box);
   });
   return table.share(first, last);
 }

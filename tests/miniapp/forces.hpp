@@ -39,6 +39,8 @@ struct Trial {
   bool settles = false;  ///< Whether the scenario's settling steps come first.
   /// Where to start: those of an earlier snapshot, or else the scenario's own.
   std::span<const md::Atom> atoms;
+  HaloMethod halo = HaloMethod::eighth;
+  bool balances = false;
 };
 
 Snapshot simulate(const md::Scenario& scenario, const Trial& trial);

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -48,7 +49,8 @@ std::vector<Grid> grids_for(const Scenario& scenario, int domains) {
 
 void expect_reference_forces(const Scenario& scenario, testing::Trial trial) {
   SCOPED_TRACE(::testing::PrintToString(trial.grid) + " " + trial.choice.name + " " +
-               std::string(name_of(trial.choice.precision)));
+               std::string(name_of(trial.choice.precision)) + " " +
+               std::string(name_of(trial.halo)) + (trial.balances ? " balanced" : ""));
   // Three steps past a search, so that the ghosts have been both chosen and updated.
   trial.steps += 3;
   const testing::Snapshot found = testing::simulate(scenario, trial);
@@ -69,14 +71,20 @@ TEST_P(Workloads, GiveTheReferenceForcesOnAnyGrid) {
   const std::vector<Grid> grids = grids_for(scenario, ranks().size());
   ASSERT_FALSE(grids.empty());
   const auto moved = testing::simulate(scenario, {cpu_mixed, 39}).atoms;
-  const auto expect = [&](const BackendChoice& choice, const Grid& grid) {
-    expect_reference_forces(scenario,
-                            {.choice = choice, .steps = 10, .grid = grid, .atoms = moved});
+  using enum HaloMethod;
+  const auto expect = [&](const BackendChoice& choice, Grid grid, HaloMethod halo, bool balances) {
+    expect_reference_forces(scenario, {choice, 10, 0, grid, false, moved, halo, balances});
   };
-  for (const Grid& grid : grids) expect(cpu_double, grid);
-  expect(cpu_mixed, grids.back());
-  expect({"cpu", Precision::full, 3}, grids.front());
-  expect(testing::reference, grids.front());
+  bool balances = false;
+  for (const Grid& grid : grids) {
+    expect(cpu_double, grid, eighth, balances);
+    balances = !balances;
+    if (ranks().size() > 1) expect(cpu_double, grid, half, balances);
+  }
+  expect(cpu_mixed, grids.back(), eighth, true);
+  expect({"cpu", Precision::full, 3}, grids.front(), eighth, true);
+  expect(testing::reference, grids.front(), eighth, false);
+  if (ranks().size() > 1) expect(testing::reference, grids.front(), half, true);
 }
 
 TEST_P(Workloads, FollowTheSamePathAsOnOneRank) {
@@ -105,6 +113,30 @@ TEST(Layouts, WithPmeRanksGiveTheReferenceForces) {
   expect_reference_forces(small("water"), {cpu_mixed, 20, some});
   expect_reference_forces(small("water"), {testing::reference, 10, ranks().size() / 2});
   expect_reference_forces(small("membrane"), {cpu_double, 20, some});
+  for (const HaloMethod halo : {HaloMethod::eighth, HaloMethod::half}) {
+    expect_reference_forces(small("membrane"), {cpu_mixed, 10, some, {}, false, {}, halo, true});
+  }
+}
+
+/// By how much the busiest rank's pairs exceed the mean, after some searches.
+double slab_imbalance(bool balances) {
+  const Scenario slab = make_scenario({.workload = "slab", .atoms = 6912, .list_interval = 2});
+  const Teams teams(ranks());
+  Domain domain = decompose(slab.box, slab.settings, ranks().size(), ranks().rank());
+  domain.is_balanced = balances;
+  Simulation simulation(teams, domain, slab.settings, slab.field, cpu_mixed,
+                        slab.create_atoms(domain, ranks()));
+  for (int step = 1; step <= 30; ++step) simulation.step(false);
+  std::array pairs{simulation.backend().listed_pairs()};
+  const double most = ranks().max(pairs[0]);
+  ranks().sum(pairs);
+  return most * ranks().size() / pairs[0] - 1;
+}
+
+TEST(Balancing, EvensOutTheSlabsPairs) {
+  if (ranks().size() == 1) GTEST_SKIP() << "one rank has no walls";
+  // The least width of a domain keeps so small a slab from being cut evenly.
+  EXPECT_LT(slab_imbalance(true), slab_imbalance(false) / 3);
 }
 
 /// Two atoms, on either side of a wall, that fly diagonally through the domains.
