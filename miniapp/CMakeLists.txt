@@ -15,7 +15,7 @@ target_compile_definitions(mdperf_miniapp PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
 
 mdperf_library(benchmark_run app/benchmark_run.cpp app/description.cpp app/devices.cpp
-               app/measurement.cpp app/metering.cpp app/options.cpp app/progress.cpp
+               app/likeness.cpp app/measurement.cpp app/metering.cpp app/options.cpp app/progress.cpp
                app/resources.cpp app/summary.cpp)
 target_link_libraries(mdperf_benchmark_run PUBLIC mdperf::miniapp
                       PRIVATE mdperf::meters CLI11::CLI11 ${CMAKE_DL_LIBS})
@@ -27,5 +27,6 @@ add_subdirectory(cpu)
 add_subdirectory(mesh)
 add_subdirectory(potentials)
 add_subdirectory(reference)
+add_subdirectory(verlet)
 add_subdirectory(workloads)
 add_subdirectory(gpu)

@@ -21,6 +21,11 @@ void check_backend(const BackendChoice& choice) {
   if (choice.name == "reference" && (choice.precision != Precision::full || choice.threads != 1)) {
     throw InputError("the reference back end runs on one thread, in double precision");
   }
+  if (choice.name != "cpu" && choice.kernel != ListKind::cluster) {
+    throw InputError(fmt::format(
+        "the {} back end has no choice of kernel; for per-atom lists, use the cpu back end",
+        choice.name));
+  }
   if (choice.uses_gpu() && choice.precision != Precision::mixed) {
     throw InputError(fmt::format(
         "the {} back end has only mixed precision; for double, use the cpu back end", choice.name));
@@ -31,7 +36,7 @@ std::unique_ptr<Backend> make_backend(const BackendChoice& choice, const Backend
   check_backend(choice);
   if (choice.uses_gpu()) return make_gpu_backend(choice, context);
   if (choice.name == "reference") return make_reference_backend(context);
-  return make_cpu_backend(choice.precision, choice.threads, context);
+  return make_cpu_backend(choice.precision, choice.threads, choice.kernel, context);
 }
 
 void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box,
@@ -61,6 +66,10 @@ double bytes_per_atom(const BackendChoice& choice, const Settings& settings, dou
   };
   // The factors of 2 are for lists that grow by doubling.
   if (choice.name == "reference") return 300 + 2 * 12 * half_sphere(settings.list_cutoff());
+  if (choice.kernel != ListKind::cluster) {
+    const double listings = choice.kernel == ListKind::verlet_full ? 2 : 1;
+    return 500 + 2 * sizeof(int) * listings * half_sphere(settings.list_cutoff());
+  }
   const double cluster_reach = settings.list_cutoff() + std::cbrt(4 / density);
   const double per_real = choice.precision == Precision::mixed ? 4 : 8;
   const double lists = settings.prune_interval > 0 ? 2 : 1;

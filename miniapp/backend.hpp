@@ -85,11 +85,15 @@ struct GpuChoice {
   bool graphs = true;
 };
 
+/// The cpu back end's pair list: of clusters, or for each atom with every pair once or twice.
+enum class ListKind { cluster, verlet, verlet_full };
+
 struct BackendChoice {
   std::string name = "cpu";
   Precision precision = Precision::mixed;
   int threads = 1;
   GpuChoice gpu;
+  ListKind kernel = ListKind::cluster;
 
   [[nodiscard]] bool uses_gpu() const { return name == "cuda" || name == "opencl"; }
   [[nodiscard]] bool offloads_mesh() const { return uses_gpu() && gpu.offload >= Offload::pme; }

@@ -69,7 +69,7 @@ struct Parameters {
 };
 
 struct PairList {
-  std::optional<int> interval;
+  std::optional<int> interval, inner_interval;
   std::optional<double> outer, inner;
   bool settled = false;  ///< Later lines describe an equivalent list that is not in use.
 };

@@ -55,6 +55,7 @@ void read_pair_list(PairList& list, std::string_view line) {
     list.interval = Numbers(line).whole(0, 1, longest_interval);
     list.outer = length(Numbers(line), 2);
   } else if (line.starts_with("inner list: updated")) {
+    list.inner_interval = Numbers(line).whole(0, 1, longest_interval);
     list.inner = length(Numbers(line), 2);
     list.settled = true;
   } else if (line.starts_with("At tolerance")) {

@@ -74,6 +74,7 @@ void describe_workload(Profile& profile, const Settings& settings) {
   workload.electrostatics = input.electrostatics;
   if (input.timestep) workload.timestep = *input.timestep * picosecond;
   workload.list_interval = first_of(settings.list.interval, input.nstlist);
+  workload.prune_interval = settings.list.inner_interval;
   workload.sum_interval = settings.sum_interval;
   workload.minimum_cell = in_metres(settings.decomposition.minimum_cell);
   const auto grid = first_of(settings.tuning.grid, initial_pme_grid(input));

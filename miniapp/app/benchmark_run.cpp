@@ -108,6 +108,7 @@ Profile simulate(const Scenario& scenario, const Options& options, const Teams& 
   teams.own().sum(resident);
   Workload workload = describe_workload(scenario, options);
   add_arrangement(scenario, simulation.atoms(), domain, teams.own(), workload);
+  add_neighbors(simulation.backend(), options.backend.kernel, teams.own(), workload);
   return {.workload = workload,
           .resident_bytes = resident[0],
           .physics = Physics{at_start.potential / static_cast<double>(scenario.atoms),

@@ -85,7 +85,7 @@ Workload describe_workload(const Scenario& scenario, const Options& options) {
                     .sum_interval = options.energy_interval,
                     .minimum_cell = length * narrowest_domain(settings, scenario.field.overhang()),
                     .pair_style = pair_style(scenario.field)};
-  if (settings.prune_interval > 0) {
+  if (settings.prune_interval > 0 && options.backend.kernel == ListKind::cluster) {
     workload.pruned_cutoff = length * settings.pruned_cutoff();
     workload.prune_interval = settings.prune_interval;
   }
@@ -108,6 +108,16 @@ void add_arrangement(const Scenario& scenario, std::span<const Atom> home, const
   } else if (scenario.field.blocks.empty()) {
     workload.crystal = find_crystal(scenario, home, domain, ranks);
   }
+}
+
+void add_neighbors(const Backend& backend, ListKind kernel, const Communicator& ranks,
+                   Workload& workload) {
+  if (kernel == ListKind::cluster) return;
+  std::array pairs{backend.listed_pairs()};
+  ranks.sum(pairs);
+  workload.full_list = kernel == ListKind::verlet_full;
+  workload.neighbors =
+      (*workload.full_list ? 2 : 1) * pairs[0] / static_cast<double>(*workload.atoms);
 }
 
 }  // namespace mdperf::md

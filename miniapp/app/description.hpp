@@ -15,4 +15,8 @@ Workload describe_workload(const Scenario& scenario, const Options& options);
 void add_arrangement(const Scenario& scenario, std::span<const Atom> home, const Domain& domain,
                      const Communicator& ranks, Workload& workload);
 
+/// Collective. Adds the length of per-atom lists, for a kernel that has them.
+void add_neighbors(const Backend& backend, ListKind kernel, const Communicator& ranks,
+                   Workload& workload);
+
 }  // namespace mdperf::md

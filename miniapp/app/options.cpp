@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "miniapp/app/likeness.hpp"
 
 namespace mdperf::md {
 namespace {
@@ -38,7 +39,9 @@ CLI::Validator count() {
 
 /// The options as they were typed, where that is not yet what `Options` holds.
 struct TypedOptions {
+  std::optional<std::string> like;
   std::string precision;
+  std::string kernel = "cluster";
   std::vector<int> grid;
   std::string halo;
   std::string thermostat = "none";
@@ -52,8 +55,8 @@ constexpr const char* gpu_group = "GPUs, with --backend cuda or opencl";
 
 void add_run_options(CLI::App& app, Options& options, TypedOptions& typed) {
   app.add_option("workload", options.request.workload, "What to simulate")
-      ->required()
       ->check(CLI::IsMember(workload_names()));
+  app.add_option("--like", typed.like, "Stand in for the run in this profile, from mdperf import");
   app.add_option("-o,--output", options.output, "Write the profile to this JSON file");
   app.add_option("--atoms", options.request.atoms, "Rounded to what fills the workload's box")
       ->transform(count());
@@ -65,6 +68,9 @@ void add_run_options(CLI::App& app, Options& options, TypedOptions& typed) {
       ->capture_default_str();
   app.add_option("--backend", options.backend.name,
                  "cpu, cuda, opencl, or reference for plain scalar code")
+      ->capture_default_str();
+  app.add_option("--kernel", typed.kernel, "The cpu back end's pair list: of clusters, or per atom")
+      ->check(CLI::IsMember({"cluster", "verlet", "verlet-full"}))
       ->capture_default_str();
   app.add_option("--threads", options.backend.threads,
                  "Per rank; by default OMP_NUM_THREADS, or else the rank's share of the cores")
@@ -132,6 +138,14 @@ void add_gpu_options(CLI::App& app, Options& options, TypedOptions& typed) {
   app.add_option("--graphs", typed.graphs, "Replay resident steps as CUDA graphs; by default on")
       ->check(CLI::IsMember({"on", "off"}));
   app.add_flag("--counters", options.gpu_counters, "Measure the kernels' flops and bytes");
+}
+
+void read_kernel(const TypedOptions& typed, Options& options) {
+  if (typed.kernel == "cluster") return;
+  options.backend.kernel = typed.kernel == "verlet" ? ListKind::verlet : ListKind::verlet_full;
+  if (options.request.prune_interval > 0) {
+    throw UsageError("--prune-interval needs --kernel cluster; per-atom lists are not pruned");
+  }
 }
 
 void read_gpu_options(const TypedOptions& typed, Options& options) {
@@ -212,6 +226,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv, bool pri
       throw UsageError(fmt::format("{} needs --backend cuda or opencl", given->get_name()));
     }
   }
+  read_kernel(typed, options);
   read_gpu_options(typed, options);
   options.thermostat = typed.thermostat != "none";
   if (options.coupling_time && !options.thermostat) {
@@ -223,6 +238,14 @@ std::optional<Options> parse_options(int argc, const char* const* argv, bool pri
   if (is_reference && options.backend.threads == 0) options.backend.threads = 1;
   if (!typed.grid.empty()) options.grid = Grid{typed.grid[0], typed.grid[1], typed.grid[2]};
   options.halo = from_name<HaloMethod>(typed.halo).value_or(HaloMethod::eighth);
+  const Stated stated{app.count("workload") > 0, app.count("--energy-interval") > 0};
+  if (typed.like) {
+    const std::string likeness = make_like(*typed.like, stated, options);
+    if (print) fmt::print("{}", likeness);
+  } else if (!stated.workload) {
+    throw UsageError(fmt::format("a workload is required: {}; or use --like with a profile",
+                                 listed(workload_names(), "or")));
+  }
   options.command = "mdperf-md";
   for (int i = 1; i < argc; ++i) options.command += std::string(" ") + argv[i];
   return options;

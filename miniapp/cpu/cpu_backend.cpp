@@ -6,17 +6,18 @@
 #include "miniapp/cpu/molecules.hpp"
 #include "miniapp/cpu/simd_target.hpp"
 #include "miniapp/cpu/single_atoms.hpp"
+#include "miniapp/verlet/verlet_pairs.hpp"
 
 namespace mdperf::md {
 namespace {
 
 /// `Atoms` keeps the atoms, moves them, and adds the forces that are not between pairs.
-template <class Real, class Atoms>
+template <class Real, class Atoms, class Pairs = ClusterPairs<Real>>
 class CpuBackend final : public Backend {
  public:
-  CpuBackend(int threads, const BackendContext& context)
+  CpuBackend(int threads, const BackendContext& context, auto... list_options)
       : is_embedded_(context.field.embedded() != nullptr),
-        pairs_(context, threads),
+        pairs_(context, threads, list_options...),
         atoms_(context, threads, pairs_) {}
 
   void advance(const StepPlan& plan) override { atoms_.advance(plan); }
@@ -39,7 +40,7 @@ class CpuBackend final : public Backend {
     atoms_.start_forces(plan);
   }
 
-  [[nodiscard]] bool works_ahead() const override { return true; }
+  [[nodiscard]] bool works_ahead() const override { return has_clusters; }
   void work_ahead(Field field) override { pairs_.work_ahead(field, plan_); }
 
   void compute_forces(const StepPlan& plan, const std::function<void(Field)>& exchange) override {
@@ -89,16 +90,18 @@ class CpuBackend final : public Backend {
   }
 
   [[nodiscard]] Build build() const override {
-    const SimdTarget target = current_simd_target();
+    const SimdTarget target = has_clusters ? current_simd_target() : SimdTarget{"scalar"};
     return {.backend = "cpu",
             .precision = std::is_same_v<Real, float> ? Precision::mixed : Precision::full,
             .simd = target.name,
             .simd_bits = target.bits,
-            .cluster_i = cluster_size,
-            .cluster_j = cluster_size};
+            .cluster_i = has_clusters ? cluster_size : 1,
+            .cluster_j = has_clusters ? cluster_size : 1};
   }
 
  private:
+  static constexpr bool has_clusters = std::is_same_v<Pairs, ClusterPairs<Real>>;
+
   static bool is_vector(Field field) { return field == Field::position || field == Field::force; }
 
   static std::span<Real> room(std::vector<Real>& buffer, Field field, const Parcel& parcel) {
@@ -118,7 +121,7 @@ class CpuBackend final : public Backend {
   }
 
   bool is_embedded_;
-  ClusterPairs<Real> pairs_;
+  Pairs pairs_;
   Atoms atoms_;
   StepPlan plan_;
   ForceSums sums_;
@@ -127,7 +130,13 @@ class CpuBackend final : public Backend {
 };
 
 template <class Real>
-std::unique_ptr<Backend> make_in_precision(int threads, const BackendContext& context) {
+std::unique_ptr<Backend> make_in_precision(int threads, ListKind kernel,
+                                           const BackendContext& context) {
+  if (kernel != ListKind::cluster) {
+    using Pairs = VerletPairs<Real>;
+    return std::make_unique<CpuBackend<Real, Molecules<Real, Pairs>, Pairs>>(
+        threads, context, kernel == ListKind::verlet_full);
+  }
   const ForceField& field = context.field;
   const bool has_terms = std::ranges::any_of(
       field.blocks, [](const MoleculeBlock& block) { return block.terms.size() > 0; });
@@ -139,10 +148,10 @@ std::unique_ptr<Backend> make_in_precision(int threads, const BackendContext& co
 
 }  // namespace
 
-std::unique_ptr<Backend> make_cpu_backend(Precision precision, int threads,
+std::unique_ptr<Backend> make_cpu_backend(Precision precision, int threads, ListKind kernel,
                                           const BackendContext& context) {
-  return precision == Precision::mixed ? make_in_precision<float>(threads, context)
-                                       : make_in_precision<double>(threads, context);
+  return precision == Precision::mixed ? make_in_precision<float>(threads, kernel, context)
+                                       : make_in_precision<double>(threads, kernel, context);
 }
 
 }  // namespace mdperf::md

@@ -12,7 +12,7 @@
 
 namespace mdperf::md {
 
-std::unique_ptr<Backend> make_cpu_backend(Precision precision, int threads,
+std::unique_ptr<Backend> make_cpu_backend(Precision precision, int threads, ListKind kernel,
                                           const BackendContext& context);
 
 }  // namespace mdperf::md

@@ -13,10 +13,10 @@
 
 namespace mdperf::md {
 
-template <class Real>
+template <class Real, class Pairs = ClusterPairs<Real>>
 class Molecules {
  public:
-  Molecules(const BackendContext& context, int threads, ClusterPairs<Real>& pairs)
+  Molecules(const BackendContext& context, int threads, Pairs& pairs)
       : context_(context),
         pairs_(pairs),
         threads_(threads),
@@ -136,7 +136,7 @@ class Molecules {
   }
 
   BackendContext context_;
-  ClusterPairs<Real>& pairs_;
+  Pairs& pairs_;
   int threads_;
   std::unique_ptr<BondedForces<Real>> bonded_;
   std::unique_ptr<Mesh<Real>> mesh_;

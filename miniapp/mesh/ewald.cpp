@@ -64,6 +64,13 @@ void check_order(int order) {
   }
 }
 
+int fast_fft_size(double points, int order) {
+  // A box of a whole number of spacings must not gain a point by rounding.
+  int size = std::max(order, static_cast<int>(std::ceil(points - 1e-9)));
+  while (!has_only_small_factors(size)) ++size;
+  return size;
+}
+
 Ewald choose_ewald(const Vec3& box, double cutoff, double tolerance, double spacing, int order) {
   check_order(order);
   if (!(tolerance >= 1e-16) || tolerance >= 1) {
@@ -78,12 +85,7 @@ Ewald choose_ewald(const Vec3& box, double cutoff, double tolerance, double spac
                     spacing, finest, most_points));
   }
   Ewald ewald{.beta = inverse_erfc(tolerance) / cutoff, .order = order};
-  for (int d = 0; d < 3; ++d) {
-    // A box of a whole number of spacings must not gain a point by rounding.
-    int points = std::max(order, static_cast<int>(std::ceil(box[d] / spacing - 1e-9)));
-    while (!has_only_small_factors(points)) ++points;
-    ewald.grid[d] = points;
-  }
+  for (int d = 0; d < 3; ++d) ewald.grid[d] = fast_fft_size(box[d] / spacing, order);
   return ewald;
 }
 

@@ -14,6 +14,9 @@ inline constexpr int highest_order = 8;
 /// Throws InputError unless it is one of those.
 void check_order(int order);
 
+/// The smallest number with only the factors 2, 3, 5 and 7 that is at least `points` and `order`.
+int fast_fft_size(double points, int order);
+
 /// The splitting for which erfc(beta cutoff) is `tolerance`, and the smallest grid with only the
 /// factors 2, 3, 5 and 7 whose points are at most `spacing` apart, with `order` points or more on
 /// a side. Throws InputError for a tolerance, spacing or order that is out of range.

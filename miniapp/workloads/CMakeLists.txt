@@ -1,2 +1,3 @@
-target_sources(mdperf_miniapp PRIVATE copper.cpp eam_table.cpp lattice.cpp melt.cpp membrane.cpp
-               scenario.cpp settings.cpp velocities.cpp water.cpp)
+target_sources(mdperf_miniapp PRIVATE chains.cpp copper.cpp eam_table.cpp lattice.cpp melt.cpp
+               membrane.cpp scenario.cpp settings.cpp solution.cpp stand_in.cpp
+               velocities.cpp water.cpp)

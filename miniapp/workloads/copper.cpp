@@ -75,19 +75,18 @@ EamTable analytic_copper() {
 
 Scenario make_copper(const Request& request) {
   const EamTable table = request.potential ? read_eam_table(*request.potential) : analytic_copper();
-  const std::int64_t cells = fcc_cells(request.atoms.value_or(32000));
-  const double side = static_cast<double>(cells) * table.lattice_constant;
+  const FccBlock block = fcc_block(request);
   const Settings defaults{
       .cutoff = table.cutoff, .skin = 1, .timestep = 0.005, .list_interval = 10};
   Scenario scenario{
       .name = request.workload,
       .units = metal_units,
-      .box = {side, side, side},
+      .box = block.size(table.lattice_constant),
       .peak_density = 4 / std::pow(table.lattice_constant, 3),
       .settings = choose_settings(request, defaults),
       .field = {.interaction = table.functions, .kinds = {{.mass = table.mass * gram_per_mole}}},
       .temperature = request.temperature.value_or(1600)};
-  fill_with_fcc(scenario, {.cells = cells}, request.seed);
+  fill_with_fcc(scenario, block, request.seed);
   return scenario;
 }
 

@@ -30,18 +30,23 @@ PlaneRange planes_in(const Domain& domain, int dimension, const Planes& planes);
 /// Empty, with room for this rank's atoms and later arrivals, so that migration does not double it.
 std::vector<Atom> room_for_atoms(const Scenario& scenario, const Domain& domain);
 
-/// A cube of fcc unit cells that fills the box along y and z, and starts at `start` along x.
-struct FccCube {
-  std::int64_t cells = 0;  ///< Along a side.
+/// A box of that volume in the request's shape, which is by default a cube.
+Vec3 shaped_box(const Request& request, double box_volume);
+
+/// A block of fcc unit cells that fills the box along y and z, and starts at `start` along x.
+struct FccBlock {
+  Grid cells{};
   double start = 0;
 
-  [[nodiscard]] std::int64_t atoms() const { return 4 * cells * cells * cells; }
+  [[nodiscard]] Vec3 size(double lattice_constant) const {
+    return {cells[0] * lattice_constant, cells[1] * lattice_constant, cells[2] * lattice_constant};
+  }
 };
 
-/// The side, in unit cells, of the fcc cube that is nearest to `atoms`.
-std::int64_t fcc_cells(std::int64_t atoms);
+/// The block that is nearest to the request's atoms and shape.
+FccBlock fcc_block(const Request& request);
 
-/// Gives the cube's atoms to a scenario that is complete but for them.
-void fill_with_fcc(Scenario& scenario, const FccCube& cube, std::uint64_t seed);
+/// Gives the block's atoms to a scenario that is complete but for them.
+void fill_with_fcc(Scenario& scenario, const FccBlock& block, std::uint64_t seed);
 
 }  // namespace mdperf::md

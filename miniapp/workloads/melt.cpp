@@ -10,25 +10,27 @@ namespace mdperf::md {
 namespace {
 
 /// `before` and `after` are the vacuum on either side along x, in sides of the crystal.
-Scenario melting_cube(const Request& request, double default_density, double before, double after) {
+Scenario melting_block(const Request& request, double default_density, double before,
+                       double after) {
   const double density = request.density.value_or(default_density);
-  const std::int64_t cells = fcc_cells(request.atoms.value_or(32000));
-  const double side = static_cast<double>(cells) * std::cbrt(4 / density);
+  FccBlock block = fcc_block(request);
+  const Vec3 size = block.size(std::cbrt(4 / density));
+  block.start = before * size[0];
   const Potential& potential = find_potential(request.potential.value_or("lj"));
   Scenario scenario{.name = request.workload,
-                    .box = {(before + 1 + after) * side, side, side},
+                    .box = {(before + 1 + after) * size[0], size[1], size[2]},
                     .peak_density = density,
                     .settings = choose_settings(request, Settings{}),
                     .field = {.interaction = PairPotential{std::string(potential.name)}},
                     .temperature = request.temperature.value_or(1.44)};
-  fill_with_fcc(scenario, {cells, before * side}, request.seed);
+  fill_with_fcc(scenario, block, request.seed);
   return scenario;
 }
 
 }  // namespace
 
-Scenario make_melt(const Request& request) { return melting_cube(request, 0.8442, 0, 0); }
+Scenario make_melt(const Request& request) { return melting_block(request, 0.8442, 0, 0); }
 
-Scenario make_slab(const Request& request) { return melting_cube(request, 0.78, 0.25, 0.75); }
+Scenario make_slab(const Request& request) { return melting_block(request, 0.78, 0.25, 0.75); }
 
 }  // namespace mdperf::md

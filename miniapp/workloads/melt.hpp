@@ -5,7 +5,7 @@
 
 namespace mdperf::md {
 
-/// The crystal fills a cube.
+/// The crystal fills the box.
 Scenario make_melt(const Request& request);
 
 /// The box is twice as long along x, so that every chosen decomposition cuts across x, and the

@@ -10,7 +10,7 @@
 #include "miniapp/workloads/copper.hpp"
 #include "miniapp/workloads/melt.hpp"
 #include "miniapp/workloads/membrane.hpp"
-#include "miniapp/workloads/water.hpp"
+#include "miniapp/workloads/solution.hpp"
 
 namespace mdperf::md {
 namespace {
@@ -24,7 +24,7 @@ struct Generator {
 };
 
 constexpr std::array<Generator, 5> generators{{{"lj", Matter::simple, make_melt},
-                                               {"water", Matter::aqueous, make_water},
+                                               {"water", Matter::aqueous, make_solution},
                                                {"eam", Matter::metal, make_copper},
                                                {"membrane", Matter::aqueous, make_membrane},
                                                {"slab", Matter::simple, make_slab}}};

@@ -31,6 +31,12 @@ struct Request {
   std::optional<double> pme_spacing;
   std::optional<double> ewald_tolerance;
   std::uint64_t seed = 1;
+
+  // A stand-in for another program's run sets these; see stand_in.hpp.
+  std::optional<Vec3> shape;  ///< Of the box of lj, eam or water, at any scale.
+  std::optional<double> pruned_skin;
+  std::optional<Grid> pme_grid;
+  std::optional<Vec3> bonded_load;  ///< For water: bonds, angles and dihedrals for each atom.
 };
 
 struct Units {

@@ -23,7 +23,8 @@ Settings choose_settings(const Request& request, const Settings& defaults) {
                   .timestep = request.timestep.value_or(defaults.timestep),
                   .list_interval = request.list_interval.value_or(defaults.list_interval)};
   const int interval = request.prune_interval.value_or(defaults.prune_interval);
-  const double pruned_skin = skin_per_time(defaults) * interval * chosen.timestep;
+  const double pruned_skin =
+      request.pruned_skin.value_or(skin_per_time(defaults) * interval * chosen.timestep);
   if (interval < chosen.list_interval && pruned_skin < chosen.skin) {
     chosen.prune_interval = interval;
     chosen.pruned_skin = pruned_skin;

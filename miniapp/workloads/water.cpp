@@ -34,24 +34,6 @@ constexpr RigidWater spce{.oxygen_mass = 15.9994,
                           .oh_length = 0.1,
                           .hh_length = 0.2 * std::numbers::sqrt2 / std::numbers::sqrt3};
 
-/// The most nearly cubic lattice with a site for each molecule.
-std::array<Planes, 3> water_lattice(const WaterLayer& layer, const Vec3& box) {
-  const Vec3 size{box[0], box[1], box[2] - layer.bottom};
-  const double spacing = std::cbrt(volume(size) / static_cast<double>(layer.molecules));
-  std::array<Planes, 3> lattice;
-  const auto divide = [&](std::size_t d, std::int64_t count) {
-    const double step = size[d] / static_cast<double>(count);
-    lattice[d] = {box[d] - size[d] + step / 2, step, count};
-  };
-  for (int d = 0; d < 3; ++d)
-    divide(d, static_cast<std::int64_t>(std::max(1.0, size[d] / spacing)));
-  while (lattice[0].count * lattice[1].count * lattice[2].count < layer.molecules) {
-    const auto* widest = std::ranges::max_element(lattice, {}, &Planes::spacing);
-    divide(widest - lattice.data(), widest->count + 1);
-  }
-  return lattice;
-}
-
 /// The sites are cut into as many equal runs as there are too many, and each run loses a random
 /// one.
 std::optional<std::int64_t> molecule_at(std::int64_t site, std::int64_t sites,
@@ -124,28 +106,47 @@ Scenario solvate(const Request& request, ForceField solutes, const Vec3& box,
                           .is_rigid_water = true,
                           .count = layer.molecules});
   field.water = spce;
-  field.interaction =
-      choose_ewald(box, scenario.settings.cutoff, request.ewald_tolerance.value_or(1e-5),
-                   request.pme_spacing.value_or(0.12), request.pme_order.value_or(4));
+  Ewald ewald = choose_ewald(box, scenario.settings.cutoff, request.ewald_tolerance.value_or(1e-5),
+                             request.pme_spacing.value_or(0.12), request.pme_order.value_or(4));
+  ewald.grid = request.pme_grid.value_or(ewald.grid);
+  field.interaction = ewald;
   return scenario;
+}
+
+std::array<Planes, 3> water_lattice(const WaterLayer& layer, const Vec3& box) {
+  const Vec3 size{box[0], box[1], box[2] - layer.bottom};
+  const std::int64_t sites = layer.molecules + layer.solute_sites;
+  const double spacing = std::cbrt(volume(size) / static_cast<double>(sites));
+  std::array<Planes, 3> lattice;
+  const auto divide = [&](std::size_t d, std::int64_t count) {
+    const double step = size[d] / static_cast<double>(count);
+    lattice[d] = {box[d] - size[d] + step / 2, step, count};
+  };
+  for (int d = 0; d < 3; ++d)
+    divide(d, static_cast<std::int64_t>(std::max(1.0, size[d] / spacing)));
+  while (lattice[0].count * lattice[1].count * lattice[2].count < sites) {
+    const auto* widest = std::ranges::max_element(lattice, {}, &Planes::spacing);
+    divide(widest - lattice.data(), widest->count + 1);
+  }
+  return lattice;
 }
 
 /// On a simple cubic lattice, each molecule gives hydrogen bonds to two neighbours. All bonds in a
 /// row point one way and those of the next row the other, so their dipoles cancel. This collapses
 /// to a liquid within a picosecond, whereas cubic ice is still a crystal after four.
 void add_waters(std::vector<Atom>& atoms, const WaterLayer& layer, const Domain& domain,
-                std::uint64_t seed) {
+                std::uint64_t seed, const SiteNumber& site_number) {
   const auto [xs, ys, zs] = water_lattice(layer, domain.box);
   const std::array own{planes_in(domain, 0, xs), planes_in(domain, 1, ys),
                        planes_in(domain, 2, zs)};
-  const std::int64_t sites = xs.count * ys.count * zs.count;
+  const std::int64_t sites = xs.count * ys.count * zs.count - layer.solute_sites;
   const Vec3 centre = domain.centre();
   const auto sense = [](std::int64_t row) { return row % 2 == 0 ? 1.0 : -1.0; };
   for (std::int64_t x = own[0].first; x < own[0].end; ++x) {
     for (std::int64_t y = own[1].first; y < own[1].end; ++y) {
       for (std::int64_t z = own[2].first; z < own[2].end; ++z) {
-        const auto molecule =
-            molecule_at((x * ys.count + y) * zs.count + z, sites, layer.molecules);
+        const auto site = site_number ? site_number(x, y, z) : (x * ys.count + y) * zs.count + z;
+        const auto molecule = site ? molecule_at(*site, sites, layer.molecules) : std::nullopt;
         if (!molecule) continue;
         std::array frame{Vec3{sense(y + z), 0, 0}, Vec3{0, sense(z + x), 0},
                          Vec3{0, 0, sense(x + y)}};
@@ -159,8 +160,8 @@ void add_waters(std::vector<Atom>& atoms, const WaterLayer& layer, const Domain&
 
 Scenario make_water(const Request& request) {
   const WaterLayer layer{std::max<std::int64_t>(1, (request.atoms.value_or(24000) + 1) / 3)};
-  const double side = std::cbrt(static_cast<double>(layer.molecules) / water_density);
-  Scenario scenario = solvate(request, {.kinds = {}}, {side, side, side}, layer);
+  const Vec3 box = shaped_box(request, static_cast<double>(layer.molecules) / water_density);
+  Scenario scenario = solvate(request, {.kinds = {}}, box, layer);
   scenario.create_atoms = [scenario, layer, seed = request.seed](const Domain& domain,
                                                                  const Communicator& ranks) {
     std::vector<Atom> atoms = room_for_atoms(scenario, domain);

@@ -2,10 +2,13 @@
 /// and kJ/mol, with PME: alone, or as the solvent of other molecules.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <vector>
 
-#include "miniapp/workloads/scenario.hpp"
+#include "miniapp/workloads/lattice.hpp"
 
 namespace mdperf::md {
 
@@ -20,7 +23,15 @@ struct WaterLayer {
   std::int64_t molecules = 0;
   std::int64_t first_id = 0;
   double bottom = 0;
+  std::int64_t solute_sites = 0;  ///< Of the lattice, which dissolved molecules take.
 };
+
+/// The most nearly cubic lattice that has enough sites.
+std::array<Planes, 3> water_lattice(const WaterLayer& layer, const Vec3& box);
+
+/// Numbers the sites that no solute takes, from 0 and without gaps.
+using SiteNumber =
+    std::function<std::optional<std::int64_t>(std::int64_t x, std::int64_t y, std::int64_t z)>;
 
 /// All but `create_atoms`, for the molecules of `solutes` followed by those of `layer`.
 Scenario solvate(const Request& request, ForceField solutes, const Vec3& box,
@@ -28,7 +39,7 @@ Scenario solvate(const Request& request, ForceField solutes, const Vec3& box,
 
 /// Adds the molecules whose oxygen is in the domain, with rigid-body velocities for kT = 1.
 void add_waters(std::vector<Atom>& atoms, const WaterLayer& layer, const Domain& domain,
-                std::uint64_t seed);
+                std::uint64_t seed, const SiteNumber& site_number = {});
 
 Scenario make_water(const Request& request);
 
