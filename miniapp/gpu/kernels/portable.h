@@ -66,7 +66,7 @@ FUNCTION void raise_int(int* most, int value) { atomicMax(most, value); }
 #define local_index() ((int)get_local_id(0))
 #define group_index() ((int)get_group_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
-// Also makes what the group wrote to global memory visible to it.
+// Also orders the group's reads and writes of global memory.
 #define memory_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #define vector3(x, y, z) ((float3)(x, y, z))

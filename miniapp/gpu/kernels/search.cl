@@ -191,7 +191,7 @@ FUNCTION void sift_list(Period period, float cutoff2, bool finds_exclusions,
     next = entry_at(list, first + batch_size + mine, length);
     sieve->partners[lane] = position_in_image(positions, entry, lane % j_size, period);
     if (lane % j_size == 0) sieve->bits[mine] = entry.bits;
-    warp_barrier();
+    memory_barrier();
     const uint early = warp_or(tiles_in_range(sieve, own, 0, cutoff2), scratch);
     const uint late = warp_or(tiles_in_range(sieve, own, 4, cutoff2), scratch);
     const uint tiles = (mine < 4 ? early : late) >> 8 * (mine % 4) & entry_tiles;
@@ -224,7 +224,7 @@ KERNEL refine_list(Period period, float cutoff2, int finds_exclusions, int strid
   WARP_SCRATCH;
   GLOBAL Entry* const list = lists + (long)group_index() * stride;
   const int length = lengths[group_index()];
-  warp_barrier();
+  memory_barrier();
   sift_list(period, cutoff2, finds_exclusions != 0, positions, tags, list, length, list,
             &lengths[group_index()], &counts->sizes[list_outer], &sieve, scratch);
 }
