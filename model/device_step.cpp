@@ -79,8 +79,8 @@ std::array<double, bound_count> bound_shares(const std::vector<KernelResult>& ke
   return shares;
 }
 
-/// Of the phases whose regions counted their work, for one device and step. What a pass streams goes
-/// through L2, and comes from DRAM as far as the step's data does not fit in L2.
+/// Of the phases whose regions counted their work, for one device and step. What a pass streams
+/// goes through L2, and comes from DRAM as far as the step's data does not fit in L2.
 std::map<Phase, KernelPoint> counted_points(const Profile& profile, const MeasuredStep& step) {
   const auto steps = static_cast<double>(profile.steps.value_or(1));
   const double gpus = std::max(1, profile.layout.gpus.value_or(1));

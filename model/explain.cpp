@@ -90,8 +90,9 @@ Roofline device_roofline(const Profile& profile, const MeasuredStep& step, const
   roofline.notes = notes.warnings;
   if (roofline.of_kernels) {
     roofline.notes.emplace_back(
-        profile.device->timer ? "Flops, bytes and times are CUPTI's, from kernels replayed alone."
-                              : "Flops, bytes and times are Nsight Compute's, at the clocks that it set.");
+        profile.device->timer
+            ? "Flops, bytes and times are CUPTI's, from kernels replayed alone."
+            : "Flops, bytes and times are Nsight Compute's, at the clocks that it set.");
   } else {
     for (const auto& entry : step.points) roofline.points.push_back(entry.second);
     roofline.step_seconds = step.seconds;

@@ -20,9 +20,9 @@ Argument argument(const DeviceArray<Item>& array) {
 }
 
 template <class Value>
-  requires std::is_class_v<Value> && std::is_trivially_copyable_v<Value> ||
-               std::is_same_v<Value, int> || std::is_same_v<Value, float>
-           Argument argument(const Value& value) {
+  requires(std::is_class_v<Value> && std::is_trivially_copyable_v<Value>) ||
+          std::is_same_v<Value, int> || std::is_same_v<Value, float>
+Argument argument(const Value& value) {
   return {.value = &value, .bytes = sizeof value};
 }
 

@@ -52,8 +52,8 @@ double gpu_exchange(const Setup& setup, const Machine& machine, double ghosts) {
   return seconds;
 }
 
-/// Beside other ranks, or with its update on the CPU, the mini-app hands every atom through the host
-/// at each search. About half of that is threaded; the cycles are from a Zen 3 core.
+/// Beside other ranks, or with its update on the CPU, the mini-app hands every atom through the
+/// host at each search. About half of that is threaded; the cycles are from a Zen 3 core.
 double miniapp_host_search(const Setup& setup, const Machine& machine) {
   const Placement& placement = setup.placement;
   if (placement.ranks == 1 && !setup.host_updates) return 0;

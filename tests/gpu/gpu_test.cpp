@@ -47,7 +47,7 @@ const std::vector<Atom>& melted(const Scenario& scenario) {
 class Gpu : public ::testing::TestWithParam<const char*> {
  protected:
   void SetUp() override {
-    std::unique_ptr<Accelerator>& device = devices_[GetParam()];
+    std::unique_ptr<Accelerator>& device = devices[GetParam()];
     try {
       ranks().together([&] {
         if (!device) device = open_accelerator(GetParam(), 0);
@@ -57,13 +57,13 @@ class Gpu : public ::testing::TestWithParam<const char*> {
     }
   }
 
-  static void TearDownTestSuite() { devices_.clear(); }
+  static void TearDownTestSuite() { devices.clear(); }
 
   static BackendChoice on_gpu(Offload offload, std::optional<double> share = 1) {
     return {GetParam(),
             Precision::mixed,
             1,
-            {.device = devices_[GetParam()].get(), .offload = offload, .share = share}};
+            {.device = devices[GetParam()].get(), .offload = offload, .share = share}};
   }
 
   static testing::Trial trial_of(const Scenario& scenario, const BackendChoice& choice, int steps) {
@@ -101,7 +101,7 @@ class Gpu : public ::testing::TestWithParam<const char*> {
   }
 
  private:
-  static inline std::map<std::string, std::unique_ptr<Accelerator>> devices_;
+  static inline std::map<std::string, std::unique_ptr<Accelerator>> devices;
 };
 
 TEST_P(Gpu, AgreesOnTheMelt) { expect_reference_in_every_mode("lj"); }
