@@ -7,7 +7,10 @@ mdperf_library(model advice.cpp calibrated_model.cpp device_step.cpp equations.c
                schedule/graph.cpp schedule/schedule.cpp schedule/sensitivity.cpp
                whole_step/fit.cpp whole_step/parts.cpp whole_step/predictor.cpp whole_step/setup.cpp
                work/domain_grid.cpp work/geometry.cpp work/gromacs_work.cpp work/lammps_work.cpp
-               work/miniapp_work.cpp work/pme_work.cpp work/problem.cpp work/step_work.cpp)
+               work/pme_work.cpp work/problem.cpp work/step_work.cpp
+               work/miniapp/counts.cpp work/miniapp/density.cpp work/miniapp/mesh.cpp
+               work/miniapp/mesh_grid.cpp work/miniapp/messages.cpp work/miniapp/pairs.cpp
+               work/miniapp/step.cpp work/miniapp/zones.cpp)
 target_link_libraries(mdperf_model PUBLIC mdperf::roofline PRIVATE Eigen3::Eigen)
 
 add_subdirectory(compare)

@@ -7,6 +7,7 @@
 
 #include "core/engine_names.hpp"
 #include "model/cost/kernel_cost.hpp"
+#include "model/cost/step_cost.hpp"
 #include "model/schedule/schedule.hpp"
 #include "model/schedule/sensitivity.hpp"
 #include "model/work/domain_grid.hpp"
@@ -80,6 +81,10 @@ struct Adviser {
       return "Cut the PME transposes: use fewer ranks with more threads each, or a longer cut-off "
              "with a coarser grid (gmx tune_pme).";
     }
+    if (phase == Phase::pme_comm && profile.code == miniapp_code) {
+      return "Cut the PME traffic: put the mesh on fewer ranks (--pme-ranks), or use fewer ranks "
+             "with more threads each.";
+    }
     if (phase == Phase::collective && is_gromacs()) {
       return "Sum over ranks less often: raise nstcalcenergy, nsttcouple and nstpcouple.";
     }
@@ -97,14 +102,23 @@ struct Adviser {
       return "Even out the load: use balance or fix balance, bind the ranks, or use fewer, larger "
              "domains.";
     }
+    if (uneven_load_seconds(step.times, step.unevenness) > seconds_of(step.times, load_wait) / 2 &&
+        !pme_is_critical()) {
+      const char axis = "xyz"[step.problem->material.layers->axis];
+      return fmt::format(
+          "Choose a --grid with one domain along {0}, or use threads in place of ranks: the "
+          "density "
+          "varies along {0}, so the fullest domain has {1:.1f} times the mean of the pairs.",
+          axis, 1 + step.unevenness);
+    }
     if (step.problem && placement.pme_ranks > 0 && std::max(pp, pme) > 1.15 * std::min(pp, pme)) {
       const int better = choose_pme_ranks(*step.problem, placement.ranks,
                                           balanced_pme_share(step.times, placement.pme_share()));
       if (better != placement.pme_ranks) {
         return fmt::format(
-            "Try {} PME ranks instead of {} (-npme): the PME path takes {:.2f} times "
+            "Try {} PME ranks instead of {} ({}): the PME path takes {:.2f} times "
             "as long as the particle path.",
-            better, placement.pme_ranks, pme / pp);
+            better, placement.pme_ranks, is_gromacs() ? "-npme" : "--pme-ranks", pme / pp);
       }
     }
     return is_gromacs()

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "core/error.hpp"
 #include "model/calibration/judgement.hpp"
@@ -19,8 +20,13 @@ bool same_settings(const Workload& a, const Workload& b) {
   const auto density = [](const Workload& workload) {
     return static_cast<double>(*workload.atoms) / volume(workload.box.value_or(Vec3{1, 1, 1}));
   };
-  return a.cutoff == b.cutoff && a.list_cutoff == b.list_cutoff &&
-         a.list_interval == b.list_interval && std::abs(density(a) / density(b) - 1) < 0.01;
+  const auto choices = [](const Workload& w) {
+    const PmeSettings pme = w.pme.value_or(PmeSettings{});
+    return std::tuple(w.cutoff, w.list_cutoff, w.list_interval, w.prune_interval, pme.order,
+                      pme.spacing);
+  };
+  // A membrane's density is not a choice, but varies with the rounding of its lattice.
+  return choices(a) == choices(b) && (a.molecules || std::abs(density(a) / density(b) - 1) < 0.01);
 }
 
 /// What sets `run` apart from `main` that the model cannot bridge.
@@ -33,7 +39,7 @@ std::optional<std::string> difference(const Profile& run, const Profile& main) {
   }
   // GROMACS tunes these for each layout, whereas in the mini-app they are the user's choice.
   if (run.code == miniapp_code && !same_settings(run.workload, main.workload)) {
-    return "density, cut-off or list";
+    return "density, cut-off, list or mesh";
   }
   if (run.workload.timestep.has_value() != main.workload.timestep.has_value()) return "integrator";
   if (run.build.backend != main.build.backend) return "back end";
@@ -43,6 +49,27 @@ std::optional<std::string> difference(const Profile& run, const Profile& main) {
   return std::nullopt;
 }
 
+/// What the layers explain of the wait takes no factor, and the factor only what they leave.
+StepTimes without_uneven_load(const MeasuredStep& step) {
+  StepTimes times = step.times;
+  if (const double uneven = uneven_load_seconds(times, step.unevenness); uneven > 0) {
+    times[load_wait] = std::max(times[load_wait] - uneven, seconds_of(step.nominal, load_wait) / 4);
+  }
+  return times;
+}
+
+void add_uneven_load(double unevenness, Calibrated& step) {
+  constexpr double deviation = 0.15;
+  const double uneven = uneven_load_seconds(step.times, unevenness);
+  if (uneven <= 0) return;
+  const double by_chance = step.times[load_wait];
+  Factor& factor = step.factors[load_wait];
+  step.times[load_wait] += uneven;
+  factor.deviation =
+      std::hypot(factor.deviation * by_chance, deviation * uneven) / (by_chance + uneven);
+  factor.value = (by_chance + uneven) / (by_chance / factor.value + uneven);
+}
+
 Calibrated calibrated_step(const Problem& problem, const Placement& placement,
                            const Machine& machine, std::span<const Observation> runs) {
   const Scale scale = scale_of(problem, placement);
@@ -50,6 +77,7 @@ Calibrated calibrated_step(const Problem& problem, const Placement& placement,
   Calibrated step;
   apply_factors(problem.engine, step_cost(work, problem, placement, machine), runs, scale, step);
   apply_factors(problem.engine, waiting_cost(step.times, problem, placement), runs, scale, step);
+  add_uneven_load(work.unevenness, step);
   add_unmodelled(problem.engine, runs, scale, step);
   return step;
 }
@@ -75,8 +103,8 @@ CalibratedModel::CalibratedModel(std::span<const Profile> runs,
     if (&run == &main) main_ = profiles_.size();
     profiles_.push_back(&run);
     const MeasuredStep& step = steps_.emplace_back(measure_step(run, measured_on, notes));
-    observations_.push_back({scale_of(*step.problem, step.placement), step.times, step.nominal,
-                             timing_deviation(run, notes)});
+    observations_.push_back({scale_of(*step.problem, step.placement), without_uneven_load(step),
+                             step.nominal, timing_deviation(run, notes)});
   }
   check_fit(notes);
 }

@@ -36,6 +36,10 @@ LayerTrace trace_work(const Problem& problem, const Placement& placement, const 
                  fmt::format("ghosts = density x eighth-shell volume = {:.3g} x {:.3g} = {:.0f}",
                              problem.density(), work.ghosts / problem.density(), work.ghosts),
                  fmt::format("working set a rank = {}", size(work.pp_working_set))};
+  if (work.unevenness > 0) {
+    trace.lines.push_back(
+        fmt::format("pairs of the fullest domain = {:.2f} x the mean", 1 + work.unevenness));
+  }
   for (const PhaseWork& phase : work.phases) {
     const std::string name = label(phase.phase, phase.resource);
     if (phase.flops > 0) {
@@ -59,7 +63,7 @@ LayerTrace trace_cost(const Problem& problem, const Placement& placement, const 
     const Ceilings ceilings = ceilings_of(machine.cpu, placement, phase.resource, 1);
     const double peak = ceilings.peak(problem.precision).flop_rate;
     const double core = core_seconds(phase, problem, placement, machine.cpu);
-    if (phase.flops > 0) {
+    if (phase.flops > 0 && phase.phase != Phase::pme_comm) {
       add(fmt::format("compute = {:.3g} flop / ({:.2f} x {}) = {}", phase.flops,
                       phase.flops / core / peak, format_quantity(peak, Dimension::flop_rate),
                       duration(core)));

@@ -26,8 +26,9 @@ int pme_ranks_for(const Problem& problem, int ranks, const MeasuredStep& like) {
   // GROMACS sets PME ranks apart from 19 ranks on, unless the user has decided otherwise.
   constexpr int threshold = 19;
   const bool was_separate = like.placement.pme_ranks > 0;
-  const bool was_chosen = was_separate != (like.placement.ranks >= threshold);
-  if (problem.engine == Engine::lammps && !was_separate) return 0;
+  const bool was_chosen =
+      problem.engine == Engine::miniapp || was_separate != (like.placement.ranks >= threshold);
+  if (problem.engine != Engine::gromacs && !was_separate) return 0;
   if (ranks < 2 || (was_chosen ? !was_separate : ranks < threshold)) return 0;
   if (was_separate) return choose_pme_ranks(problem, ranks, like.placement.pme_share());
   const double pme_seconds = sum_of(like.times, [](const Term& term) {
@@ -63,14 +64,22 @@ std::string count_fault(const Problem& problem, const Placement& placement) {
   if (problem.engine != Engine::lammps && std::ranges::min(problem.box) < 2 * problem.cutoff) {
     return "the box would be narrower than two cut-offs";
   }
+  if (problem.engine == Engine::miniapp && std::ranges::min(problem.box) < problem.list_cutoff) {
+    return "the box would be narrower than the cut-off and the skin";
+  }
   return "";
+}
+
+bool is_refused(const Problem& problem, const Placement& placement) {
+  return decomposition_fault(problem, placement.pp_ranks()) ||
+         mesh_fault(problem, placement.ranks_of(Resource::pme));
 }
 
 std::string with_remedy(const std::string& fault, const Problem& problem,
                         const Placement& placement) {
   if (placement.pme_ranks > 0) {
     const int pme = choose_pme_ranks(problem, placement.ranks, placement.pme_share());
-    if (!decomposition_fault(problem, placement.ranks - pme)) {
+    if (!is_refused(problem, {.ranks = placement.ranks, .pme_ranks = pme})) {
       return fmt::format("{}; try {} + {} for PME", fault, placement.ranks - pme, pme);
     }
   }
@@ -95,12 +104,12 @@ ChosenLayout choose_layout(const Layout& asked, const Problem& problem, const Ma
   if (!chosen.fault.empty()) return chosen;
 
   // Where the choice is ours, too many ranks for the box become fewer ranks with more threads.
-  for (int more = threads + 1; !asked.ranks && !asked.threads && more <= capacity &&
-                               decomposition_fault(problem, placement.pp_ranks());
+  for (int more = threads + 1;
+       !asked.ranks && !asked.threads && more <= capacity && is_refused(problem, placement);
        ++more) {
     const Placement wider = count_ranks(asked, more, problem, capacity, like);
     if (std::fmod(capacity, more) != 0 || !count_fault(problem, wider).empty()) continue;
-    if (!decomposition_fault(problem, wider.pp_ranks())) placement = wider;
+    if (!is_refused(problem, wider)) placement = wider;
   }
 
   if (workers_per_node(placement) > capacity) {
@@ -121,6 +130,7 @@ ChosenLayout choose_layout(const Layout& asked, const Problem& problem, const Ma
   } else {
     placement.grid = *choose_grid(problem, placement.pp_ranks(), problem.minimum_cell);
   }
+  chosen.fault = mesh_fault(problem, placement.ranks_of(Resource::pme)).value_or("");
   return chosen;
 }
 

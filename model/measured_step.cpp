@@ -28,7 +28,10 @@ Totals total_by_phase(const Profile& profile, MeasuredStep& step) {
     const PhaseKey key{region.phase, region.resource};
     PhaseTotals& phase = totals[key];
     double left = region.seconds.mean / steps;
+    // The wait for the PME ranks is the schedule's to explain, whichever call it is spent in.
+    const bool awaits_pme = region.phase == Phase::wait && step.placement.pme_ranks > 0;
     for (const MpiCalls& calls : region.mpi) {
+      if (awaits_pme && !uses_gpus(profile)) break;
       const double inside = std::min(left, calls.seconds.mean / steps);
       const double waiting = std::min(inside, calls.wait_seconds.mean / steps);
       if (region.resource == Resource::pp) step.times[load_wait] += waiting;
@@ -144,8 +147,13 @@ void apply_model(const Profile& profile, Totals& totals, MeasuredStep& step, Not
   if (!profile.layout.grid) placement.grid = *choose_grid(problem, placement.pp_ranks(), 0);
   const StepWork work = step_work(problem, placement);
   step.nominal = step_cost(work, problem, placement, step.machine);
+  step.unevenness = work.unevenness;
   for (const PhaseWork& phase : work.phases) {
     const auto found = totals.find({phase.phase, phase.resource});
+    // A profile gives the resident bytes of its particle ranks only.
+    if (found != totals.end() && found->second.kernel && phase.resource == Resource::pme) {
+      found->second.kernel->working_set = placement.pme_ranks * work.pme_working_set;
+    }
     if (found == totals.end() || found->second.kernel || phase.flops <= 0 || phase.is_guess)
       continue;
     found->second.kernel = kernel_of(phase, work, problem, placement.ranks_of(phase.resource));

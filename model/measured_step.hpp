@@ -25,6 +25,7 @@ struct MeasuredStep {
   std::map<PhaseKey, std::vector<std::string>> rows;
   Ceilings device_ceilings;
   std::vector<KernelResult> kernels;
+  double unevenness = 0;  ///< As in `StepWork`.
 };
 
 /// A profile that does not give its steps is taken as one step.

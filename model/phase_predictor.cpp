@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 
 #include "model/calibrated_model.hpp"
 #include "model/calibration/interval.hpp"
@@ -30,14 +31,40 @@ class PhasePredictor : public Predictor {
   CalibratedModel model_;
 };
 
-void add_halo_totals(const StepWork& work, int ranks, Estimate& estimate) {
-  estimate.halo_messages = estimate.halo_bytes = 0;
+void add_work_totals(const StepWork& work, const Placement& placement, Estimate& estimate) {
+  std::map<Phase, WorkResult> totals;
   for (const PhaseWork& phase : work.phases) {
-    if (phase.phase != Phase::halo) continue;
+    if (phase.is_guess) continue;
+    const double ranks = placement.ranks_of(phase.resource);
+    WorkResult& total = totals.try_emplace(phase.phase, WorkResult{phase.phase}).first->second;
+    total.flops += ranks * phase.flops;
+    total.bytes += ranks * phase.bytes;
+    total.streamed_bytes += ranks * phase.streamed_bytes;
     for (const Traffic& traffic : phase.traffic) {
-      *estimate.halo_messages += ranks * traffic.count;
-      *estimate.halo_bytes += ranks * traffic.count * traffic.bytes;
+      total.messages += ranks * traffic.count;
+      total.message_bytes += ranks * traffic.count * traffic.sent_bytes();
     }
+  }
+  for (const auto& entry : totals) estimate.work.push_back(entry.second);
+  estimate.halo_messages = totals[Phase::halo].messages;
+  estimate.halo_bytes = totals[Phase::halo].message_bytes;
+}
+
+/// What a density that varies does to a prediction.
+void warn_of_layers(const Problem& problem, const MeasuredStep& nearest, const StepWork& work,
+                    PredictedPoint& point) {
+  if (work.unevenness > 0.1) {
+    point.warnings.push_back(fmt::format(
+        "The fullest domain has {:.1f} times the mean of the pairs, if the atoms lie in layers as "
+        "they did at the end of the measured run.",
+        1 + work.unevenness));
+  }
+  const Material& material = problem.material;
+  if (material.layers && !material.grows_in_plane && work.unevenness > 0 &&
+      std::abs(std::log(problem.atoms / nearest.problem->atoms)) > std::log(8)) {
+    point.warnings.emplace_back(
+        "The slab's surfaces are stretched with the box, though real ones keep their width, so the "
+        "load of the domains beside them is uncertain.");
   }
 }
 
@@ -87,7 +114,8 @@ PredictedPoint PhasePredictor::predict(const Question& question, const Target& t
                     .phases = phase_results(step.times, seconds),
                     .sensitivities = sensitivities(step.times, placement.pme_share())};
   estimate.bound = estimate.sensitivities.front().bound;
-  add_halo_totals(work, placement.pp_ranks(), estimate);
+  add_work_totals(work, placement, estimate);
+  warn_of_layers(problem, nearest, work, point);
   point.estimate = estimate;
   if (question.equations) point.equations = trace_layers(problem, placement, machine, step);
   return point;

@@ -69,6 +69,16 @@ struct Explanation {
   Details details;
 };
 
+/// What one phase does in a step, summed over all ranks.
+struct WorkResult {
+  Phase phase = Phase::other;
+  double flops = 0;
+  double bytes = 0;
+  double streamed_bytes = 0;
+  double messages = 0;  ///< MPI calls that send; a collective is one for each of its ranks.
+  double message_bytes = 0;
+};
+
 struct Estimate {
   double seconds = 0;
   double low = 0;  ///< With `high`, the 90% interval.
@@ -80,6 +90,7 @@ struct Estimate {
   /// Traffic of the halo exchange per step, summed over ranks, where phases are modelled.
   std::optional<double> halo_bytes;
   std::optional<double> halo_messages;
+  std::vector<WorkResult> work;
 };
 
 /// One layer of the model, as equations with the numbers filled in.

@@ -14,9 +14,10 @@ namespace {
 double square(double x) { return x * x; }
 
 /// A PME kernel is the same code on the particle ranks as on its own.
-Term counterpart(Term term, const StepTimes& nominal) {
-  if (nominal.contains(term) || term.phase == Phase::wait || term.phase == Phase::pme_comm)
-    return term;
+/// Only the mini-app times its messages apart from waiting, so that they too are alike on both.
+Term counterpart(Engine engine, Term term, const StepTimes& nominal) {
+  if (nominal.contains(term) || term.phase == Phase::wait) return term;
+  if (term.phase == Phase::pme_comm && engine != Engine::miniapp) return term;
   term.resource = term.resource == Resource::pp ? Resource::pme : Resource::pp;
   return term;
 }
@@ -75,7 +76,7 @@ Factor calibrate(Engine engine, const Term& term, std::span<const Observation> r
   double least_variance = std::numeric_limits<double>::infinity();
   int count = 0;
   for (const Observation& run : runs) {
-    const Term seen = counterpart(term, run.nominal);
+    const Term seen = counterpart(engine, term, run.nominal);
     const double nominal = seconds_of(run.nominal, seen);
     if (nominal <= 0) continue;
     const double variance = variance_at(run, prior, target);

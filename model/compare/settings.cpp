@@ -65,6 +65,7 @@ Settings settings_of(const Profile& run) {
           {"PME grid", text_of(grid), balance},
           {"PME order", text_of(grid ? std::optional(workload.pme->order) : std::nullopt)},
           {"steps between searches", text_of(workload.list_interval)},
+          {"steps between prunings", text_of(workload.prune_interval)},
           {"tuning timed", text_of(run.conditions.tuning_timed)},
           {"cores shared", text_of(run.conditions.shared_cores), incidental}};
 }

@@ -45,8 +45,9 @@ double core_seconds(const PhaseWork& work, const Problem& problem, const Placeme
   const double plain_peak =
       placement.threads * share * cpu.clock->value * 128 / problem.real_bytes();
   const auto [of_peak, simd_share] = core_efficiency(problem.engine, work.phase);
-  const double parallel =
-      work.flops / of_peak * (simd_share / peak + (1 - simd_share) / plain_peak);
+  // The few flops of packing messages are among its items.
+  const double flops = work.phase == Phase::pme_comm ? 0 : work.flops;
+  const double parallel = flops / of_peak * (simd_share / peak + (1 - simd_share) / plain_peak);
   const double skew = expected_imbalance(placement.threads, problem.atoms / placement.workers());
   return parallel * (1 + skew) +
          work.serial_items * cycles_per_serial_item / (share * cpu.clock->value);

@@ -42,6 +42,15 @@ StepTimes step_cost(const StepWork& work, const Problem& problem, const Placemen
   return times;
 }
 
+double uneven_load_seconds(const StepTimes& busy, double unevenness) {
+  using enum Phase;
+  return unevenness * sum_of(busy, [](const Term& term) {
+           return term.bound != Bound::latency &&
+                  (term.phase == search || term.phase == nonbonded || term.phase == integrate ||
+                   term.phase == constraints);
+         });
+}
+
 StepTimes waiting_cost(const StepTimes& busy, const Problem& problem, const Placement& placement) {
   const auto wait = [&](Resource resource, double ranks) {
     const double computing = sum_of(busy, [&](const Term& term) {

@@ -19,4 +19,7 @@ StepTimes step_cost(const StepWork& work, const Problem& problem, const Placemen
 /// The waiting that comes with such busy times.
 StepTimes waiting_cost(const StepTimes& busy, const Problem& problem, const Placement& placement);
 
+/// How much longer than the mean the fullest domain takes, for a `StepWork::unevenness`.
+double uneven_load_seconds(const StepTimes& busy, double unevenness);
+
 }  // namespace mdperf

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "core/text.hpp"
+#include "model/work/miniapp/mesh_grid.hpp"
 
 namespace mdperf {
 namespace {
@@ -52,6 +53,8 @@ bool has_large_prime_factor(int pp_ranks) {
 std::optional<Grid> choose_grid(const Problem& problem, int pp_ranks, double minimum_cell) {
   const Grid finest = finest_grid(problem, minimum_cell);
   const std::vector<int> divisors = divisors_descending(pp_ranks);
+  const double reach =
+      problem.list_cutoff + (problem.engine == Engine::miniapp ? 2 * problem.overhang() : 0);
   std::optional<Grid> best;
   double least = std::numeric_limits<double>::infinity();
   for (const int x : divisors) {
@@ -60,7 +63,7 @@ std::optional<Grid> choose_grid(const Problem& problem, int pp_ranks, double min
       const Grid grid{x, y, pp_ranks / x / y};
       if (grid[2] > finest[2]) continue;
       Vec3 held = cell_size(problem.box, grid);
-      for (int d = 0; d < 3; ++d) held[d] += grid[d] > 1 ? problem.list_cutoff : 0;
+      for (int d = 0; d < 3; ++d) held[d] += grid[d] > 1 ? reach : 0;
       if (volume(held) < least * (1 - 1e-9)) {
         least = volume(held);
         best = grid;
@@ -78,6 +81,11 @@ std::optional<std::string> decomposition_fault(const Problem& problem, int pp_ra
   if (choose_grid(problem, pp_ranks, problem.minimum_cell)) return std::nullopt;
   return fmt::format("{} particle ranks have no decomposition, since at most {} domains fit",
                      pp_ranks, fmt::join(finest_grid(problem, problem.minimum_cell), " x "));
+}
+
+std::optional<std::string> mesh_fault(const Problem& problem, int mesh_ranks) {
+  if (problem.engine != Engine::miniapp || !problem.pme) return std::nullopt;
+  return miniapp::mesh_fault(*problem.pme, mesh_ranks);
 }
 
 std::string nearest_feasible(const Problem& problem, int pp_ranks) {
@@ -100,7 +108,7 @@ int choose_pme_ranks(const Problem& problem, int ranks, double share) {
     for (int pme = wanted; pme <= std::min(ranks / 2, 2 * wanted); ++pme) {
       const double common = std::gcd(pme, ranks - pme);
       if (needs_common_factor && common * common < pme) continue;
-      if (!decomposition_fault(problem, ranks - pme)) return pme;
+      if (!decomposition_fault(problem, ranks - pme) && !mesh_fault(problem, pme)) return pme;
     }
   }
   return wanted;

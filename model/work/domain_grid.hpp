@@ -15,6 +15,9 @@ std::optional<Grid> choose_grid(const Problem& problem, int pp_ranks, double min
 /// Why the engine would refuse this many particle ranks, if it would.
 std::optional<std::string> decomposition_fault(const Problem& problem, int pp_ranks);
 
+/// Why it would refuse to compute the mesh on this many ranks, if it would.
+std::optional<std::string> mesh_fault(const Problem& problem, int mesh_ranks);
+
 /// "9 or 12": the nearest counts of particle ranks, below and above, that the engine accepts.
 std::string nearest_feasible(const Problem& problem, int pp_ranks);
 

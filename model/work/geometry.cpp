@@ -36,6 +36,12 @@ double pairs_in_range(double density, double cutoff) {
   return density * 2 / 3 * pi * std::pow(cutoff, 3);
 }
 
+double swept_volume(const Vec3& sides, double radius) {
+  const auto [a, b, c] = sides;
+  return a * b * c +
+         radius * (2 * (a * b + b * c + c * a) + pi * radius * (a + b + c + 4 * radius / 3));
+}
+
 double listed_pairs(double density, double cutoff, int cluster_i, int cluster_j) {
   // Two clusters are listed if their centres lie within a sphere of the cut-off, swept over a cube
   // as wide as both clusters together. A cluster of n atoms spans 1 - 1 / n of its own cube. The
@@ -44,9 +50,7 @@ double listed_pairs(double density, double cutoff, int cluster_i, int cluster_j)
     return 0.63 * std::cbrt(atoms / density) * (1 - 1.0 / atoms);
   };
   const double edge = extent(cluster_i) + extent(cluster_j);
-  const double swept =
-      std::pow(edge, 3) + 6 * edge * edge * cutoff + 3 * pi * edge * cutoff * cutoff;
-  return pairs_in_range(density, cutoff) + density * swept / 2;
+  return density * swept_volume({edge, edge, edge}, cutoff) / 2;
 }
 
 double off_node_share(const Grid& grid, int dimension, double ranks_per_node) {

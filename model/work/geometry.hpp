@@ -19,6 +19,9 @@ int halo_pulses(double cell_width, double cutoff);
 /// Pairs per atom within `cutoff`, each counted once.
 double pairs_in_range(double density, double cutoff);
 
+/// The volume within `radius` of a box.
+double swept_volume(const Vec3& sides, double radius);
+
 /// Pairs per atom that a list of i x j clusters holds, for clusters that are full and compact.
 double listed_pairs(double density, double cutoff, int cluster_i, int cluster_j);
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/units.hpp"
 #include "model/work/geometry.hpp"
+#include "model/work/miniapp/mesh_grid.hpp"
 
 namespace mdperf {
 namespace {
@@ -50,6 +52,27 @@ void read_neighbor_list(const Profile& profile, Problem& problem) {
   problem.fixes_iterate = fixes_lead(profile);
   problem.times_fft_apart =
       std::ranges::count(profile.regions, Phase::pme_fft, &RegionTiming::phase) > 0;
+}
+
+Material material_of(const Workload& workload) {
+  Material material{.is_embedded = workload.pair_style == "eam",
+                    .is_lennard_jones = !workload.pair_style,
+                    .grows_in_plane = workload.name == "membrane",
+                    .crystal = workload.crystal};
+  material.pair_flops = workload.pair_flops.value_or(material.pair_flops);
+  if (const auto& molecules = workload.molecules) {
+    const auto each = [&](std::int64_t count) {
+      return static_cast<double>(count) / static_cast<double>(*workload.atoms);
+    };
+    material.waters = std::min(each(molecules->rigid_waters), 1.0 / 3);
+    material.terms = {each(molecules->bonds), each(molecules->angles), each(molecules->dihedrals)};
+  }
+  if (const auto& layers = workload.layers) {
+    const double total = std::accumulate(layers->shares.begin(), layers->shares.end(), 0.0);
+    if (total == 0) return material;
+    for (double& share : material.layers.emplace(*layers).shares) share /= total;
+  }
+  return material;
 }
 
 /// A source that is no log gives no grid, and may not name its electrostatics.
@@ -138,7 +161,12 @@ Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions
   problem.list_interval = workload.list_interval.value_or(10);
   problem.sum_interval = workload.sum_interval.value_or(10);
   assume_mesh(profile, problem, assumptions);
-  if (problem.engine == Engine::lammps) {
+  if (problem.engine == Engine::miniapp) {
+    problem.minimum_cell = workload.minimum_cell.value_or(problem.list_cutoff);
+    problem.prune_interval = workload.prune_interval;
+    problem.material = material_of(workload);
+    problem.simd_bits = profile.build.simd_bits.value_or(problem.simd_bits);
+  } else if (problem.engine == Engine::lammps) {
     read_neighbor_list(profile, problem);
   } else if (!profile.operations.empty()) {
     read_flop_table(profile, problem);
@@ -147,10 +175,20 @@ Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions
 }
 
 Problem resized(Problem problem, double atoms) {
-  const double stretch = std::cbrt(atoms / problem.atoms);
+  if (atoms == problem.atoms) return problem;
+  Material& material = problem.material;
+  const double stretch = std::pow(atoms / problem.atoms, material.grows_in_plane ? 0.5 : 1.0 / 3);
+  const double height = problem.box[2];
   problem.atoms = atoms;
   problem.box = stretch * problem.box;
-  if (problem.pme) {
+  if (material.grows_in_plane) problem.box[2] = height;
+  if (auto& crystal = material.crystal) {
+    const double cells = std::max(1.0, std::round(problem.box[0] / (2 * crystal->spacing)));
+    crystal->spacing = problem.box[0] / (2 * cells);
+  }
+  if (problem.pme && problem.engine == Engine::miniapp) {
+    problem.pme->grid = miniapp::mesh_grid(problem.box, *problem.pme);
+  } else if (problem.pme) {
     for (int& points : problem.pme->grid) {
       points = static_cast<int>(std::clamp(std::round(points * stretch), 1.0, 1e6));
     }

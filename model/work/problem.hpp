@@ -11,6 +11,21 @@ namespace mdperf {
 
 enum class Engine { miniapp, gromacs, lammps };
 
+/// What the mini-app's work depends on, beyond its atoms and cut-offs.
+struct Material {
+  bool is_embedded = false;  ///< EAM.
+  bool is_lennard_jones = true;
+  double pair_flops = 7;
+  double waters = 0;  ///< This and the bonds, angles and dihedrals are per atom.
+  Vec3 terms{};
+  std::optional<Layers> layers;
+  bool grows_in_plane = false;  ///< The layers keep their thickness at every size.
+  std::optional<Crystal> crystal;
+
+  /// A melt that started as a crystal shows its planes long after it has become a liquid.
+  [[nodiscard]] bool is_solid() const { return crystal && crystal->spread < crystal->spacing / 6; }
+};
+
 struct Problem {
   Engine engine = Engine::miniapp;
   double atoms = 0;
@@ -21,11 +36,14 @@ struct Problem {
   double minimum_cell = 0;
   double list_interval = 1;
   double sum_interval = 1;
+  std::optional<double> prune_interval;
   std::optional<PmeSettings> pme;
+  Material material;
 
   Precision precision = Precision::mixed;
   int cluster_i = 4;
   int cluster_j = 4;
+  int simd_bits = 256;
 
   /// Per atom and step, from the engine's own flop table. Without one, pairs come from geometry.
   std::optional<double> listed_pairs;
@@ -37,6 +55,10 @@ struct Problem {
 
   [[nodiscard]] double density() const { return atoms / volume(box); }
   [[nodiscard]] double real_bytes() const { return precision == Precision::mixed ? 4 : 8; }
+  /// How far the mini-app's atoms lie outside their domain, since a water belongs to one whole.
+  [[nodiscard]] double overhang() const {
+    return minimum_cell > list_cutoff ? (minimum_cell - list_cutoff) / 2 : 0;
+  }
 };
 
 struct Placement {
@@ -70,7 +92,8 @@ std::optional<std::string> obstacle_to_modelling(const Profile& profile);
 /// fill in.
 Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions);
 
-/// The same material in a box of the same shape, with another number of atoms.
+/// The same material with another number of atoms, in a box of the same shape unless it is a
+/// membrane.
 Problem resized(Problem problem, double atoms);
 
 }  // namespace mdperf

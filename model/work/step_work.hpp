@@ -11,10 +11,16 @@ enum class Pattern { exchange, allreduce, alltoall };
 
 struct Traffic {
   Pattern pattern = Pattern::exchange;
-  double count = 0;     ///< Operations per step, one after the other.
-  double bytes = 0;     ///< In one message; for an all-to-all, to one partner.
-  double off_node = 0;  ///< Share of the messages that leave the node.
-  double group = 2;     ///< Ranks in a collective.
+  double count = 0;      ///< Operations per step, one after the other.
+  double bytes = 0;      ///< In one message; for an all-to-all, to one partner.
+  double off_node = 0;   ///< Share of the messages that leave the node.
+  double group = 2;      ///< Ranks in a collective.
+  double own_bytes = 0;  ///< The block of an all-to-all that stays with its rank.
+
+  /// What a rank hands to MPI in one operation.
+  [[nodiscard]] double sent_bytes() const {
+    return pattern == Pattern::alltoall ? bytes * (group - 1) + own_bytes : bytes;
+  }
 };
 
 struct PhaseWork {
@@ -37,6 +43,8 @@ struct StepWork {
   double ghosts = 0;
   double pp_working_set = 0;  ///< Bytes that a rank of each kind touches in every step.
   double pme_working_set = 0;
+  /// The share by which the fullest domain's pairs exceed the mean, where the density varies.
+  double unevenness = 0;
 
   [[nodiscard]] double working_set(Resource resource) const {
     return resource == Resource::pme ? pme_working_set : pp_working_set;

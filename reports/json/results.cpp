@@ -12,6 +12,7 @@ using Json = nlohmann::ordered_json;
 
 Json json_of(const Sensitivity& sensitivity);
 Json json_of(const PhaseResult& phase);
+Json json_of(const WorkResult& work);
 Json json_of(const KernelPoint& point);
 Json json_of(const Explanation& run);
 Json json_of(const Roofline& roofline);
@@ -55,6 +56,12 @@ Json json_of(const Layout& layout) {
           {"grid", or_null(layout.grid)},
           {"offload", word_or_null(layout.offload)},
           {"gpu_comm", word_or_null(layout.gpu_comm)}};
+}
+
+Json json_of(const WorkResult& work) {
+  return {{"phase", json_of(work.phase)}, {"flops", work.flops},
+          {"bytes", work.bytes},          {"streamed_bytes", work.streamed_bytes},
+          {"messages", work.messages},    {"message_bytes", work.message_bytes}};
 }
 
 Json json_of(const Sensitivity& sensitivity) {
@@ -174,6 +181,7 @@ Json point_json(const PredictedPoint& point) {
             {"reason", point.estimate ? Json() : Json(point.reason)},
             {"halo_bytes_per_step", or_null(estimate.halo_bytes)},
             {"halo_messages_per_step", or_null(estimate.halo_messages)},
+            {"work_per_step", list_of(estimate.work)},
             {"phases", list_of(estimate.phases)},
             {"sensitivities", list_of(estimate.sensitivities)},
             {"warnings", point.warnings}};

@@ -1,6 +1,8 @@
 // The real mini-app, and the model against what it records.
 #include <gmock/gmock.h>
 
+#include <map>
+
 #include "tests/cli/shell.hpp"
 
 namespace mdperf {
@@ -131,14 +133,61 @@ TEST_F(Miniapp, ThatFailsLeavesAnEarlierProfileWhole) {
             "earlier\n");
 }
 
-TEST_F(Miniapp, CountsTheFlopsThatTheModelExpects) {
-  const json recorded = profile("", "--atoms 32000 --steps 20 --threads 1");
-  const std::string equations = run("mdperf predict run.json --equations").out;
-  const std::string label = "nonbonded: ";
-  const double modelled = std::stod(equations.substr(equations.find(label) + label.size()));
-  EXPECT_NEAR(20 * modelled / region(recorded, "pair forces")["work"]["flops"].get<double>(), 1,
-              0.05);
+struct Counted {
+  const char* workload;
+  int ranks;
+  int pme_ranks;
+  const char* options;
+};
+
+/// Each phase's totals for a step, under the keys of a prediction's `work_per_step`.
+std::map<std::string, std::map<std::string, double>> counts_of(const json& profile) {
+  std::map<std::string, std::map<std::string, double>> counts;
+  for (const json& entry : profile["regions"]) {
+    if (entry["phase"] == "other") continue;  // It has only the message that stops the clocks.
+    const auto add = [&](const char* key, const json& total) {
+      if (total > 0)
+        counts[entry["phase"]][key] += total.get<double>() / profile["steps"].get<int>();
+    };
+    for (const char* key : {"flops", "bytes", "streamed_bytes"}) {
+      if (!entry["work"].is_null()) add(key, entry["work"][key]);
+    }
+    for (const json& calls : entry["mpi"]) {
+      if (calls["bytes_sent"] == 0) continue;
+      add("messages", calls["count"]);
+      add("message_bytes", calls["bytes_sent"]);
+    }
+  }
+  return counts;
 }
+
+class Work : public Miniapp, public ::testing::WithParamInterface<Counted> {};
+
+TEST_P(Work, OfEveryPhaseIsWithinFivePercentOfWhatTheRunCounts) {
+  const auto [workload, ranks, pme_ranks, options] = GetParam();
+  if (ranks > 1 && !has_mpi()) GTEST_SKIP() << "this build has no MPI";
+  const auto counts = counts_of(
+      profile(ranks > 1 ? "$MPIRUN -n " + std::to_string(ranks) : "",
+              "--steps 100 --threads 1 --pme-ranks " + std::to_string(pme_ranks) + " " + options,
+              workload));
+  const json modelled = run("mdperf predict run.json --json").json()["points"][0]["work_per_step"];
+  ASSERT_EQ(modelled.size(), counts.size());
+  for (const json& phase : modelled) {
+    for (const auto& [key, count] : counts.at(phase["phase"])) {
+      EXPECT_NEAR(phase[key].get<double>() / count, 1, 0.05) << phase["phase"] << ' ' << key;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Workloads, Work,
+    ::testing::Values(Counted{"lj", 1, 0, "--atoms 11k --warmup 200 --temperature 3"},
+                      Counted{"lj", 1, 0, "--atoms 7k --potential morse --temperature 5"},
+                      Counted{"slab", 4, 0, "--atoms 16k --warmup 200"},
+                      Counted{"eam", 4, 0, "--atoms 7k"},
+                      Counted{"water", 4, 0, "--atoms 3k --cutoff 0.8 --warmup 0"},
+                      Counted{"membrane", 5, 2, "--atoms 3k --cutoff 0.8 --warmup 0"}),
+    [](const auto& test) { return test.param.workload + std::to_string(test.index); });
 
 class Halo : public Miniapp, public ::testing::WithParamInterface<int> {};
 

@@ -11,6 +11,8 @@
 #include "model/schedule/sensitivity.hpp"
 #include "model/work/domain_grid.hpp"
 #include "model/work/geometry.hpp"
+#include "model/work/miniapp/density.hpp"
+#include "model/work/miniapp/mesh_grid.hpp"
 
 namespace mdperf {
 namespace {
@@ -45,6 +47,27 @@ TEST(Work, GromacsRefusesLargePrimeFactors) {
   for (const int refused : {13, 26}) EXPECT_TRUE(decomposition_fault(cube, refused));
   for (const int accepted : {11, 14, 52}) EXPECT_FALSE(decomposition_fault(cube, accepted));
   EXPECT_EQ(choose_pme_ranks(cube, 14, 1.0 / 14), 2);
+}
+
+TEST(Work, TheMiniappsMeshGrowsWithTheBoxAndAMembraneOnlyInItsPlane) {
+  Problem problem{.atoms = 24000, .box = {6e-9, 6e-9, 6e-9}, .pme = PmeSettings{{50, 50, 50}}};
+  EXPECT_EQ(resized(problem, 8 * 24000).pme->grid, (Grid{100, 100, 100}));
+  // 6 nm x 1.3 needs 65 points, and 70 is the next with no factor above 7.
+  problem.material.grows_in_plane = true;
+  EXPECT_EQ(resized(problem, 1.69 * 24000).pme->grid, (Grid{70, 70, 50}));
+}
+
+TEST(Work, TheMiniappsMeshIsCutIntoSlabsThenPencilsThenNotAtAll) {
+  const PmeSettings pme{{48, 48, 48}};
+  EXPECT_EQ(miniapp::mesh_blocks(pme, 12), (std::array{12, 1}));
+  EXPECT_EQ(miniapp::mesh_blocks(pme, 16), (std::array{4, 4}));
+  EXPECT_THAT(miniapp::mesh_fault(pme, 17).value_or(""), HasSubstr("on 16"));
+}
+
+TEST(Work, AHaloHoldsWholePlanesOfAColdCrystal) {
+  const Problem crystal{.box = {20, 20, 20}, .material = {.crystal = Crystal{1, 0.05}}};
+  // Half of the plane on the wall, and three more.
+  EXPECT_NEAR(3.3 * miniapp::wall_density(crystal, 0, 2, 0, 3.3), 3.5, 1e-6);
 }
 
 TEST(Cost, MessagesFollowTheMeasuredJumpAndThenTheBandwidth) {

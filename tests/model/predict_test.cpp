@@ -115,6 +115,15 @@ TEST(Predict, GivesAReasonInPlaceOfANumberThatItCannotStandBy) {
   EXPECT_THAT(reason({.targets = {load_machine("h100-sxm")}}), HasSubstr("no GPU"));
 }
 
+TEST(Predict, GainsNothingFromARankThatGetsOnlyVacuum) {
+  Profile run = melt("256000-1x1");
+  (*run.workload.box)[0] *= 2;
+  run.workload.layers = Layers{0, {1, 0}};
+  const auto points = ask({run}, {.ranks = {1, 2}, .threads = {1}}).points;
+  EXPECT_NEAR(points[1].estimate->seconds / points[0].estimate->seconds, 1, 0.06);
+  EXPECT_THAT(points[1].warnings, Contains(HasSubstr("2.0 times the mean")));
+}
+
 TEST(Predict, FlagsRunsThatFitPoorlyAndLosesConfidence) {
   std::vector<Profile> runs = two_sizes();
   Profile& odd = runs.emplace_back(melt("2048000-1x1"));

@@ -1,0 +1,166 @@
+// The search, the pruning and the pair kernels.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "model/work/miniapp/phases.hpp"
+
+namespace mdperf::miniapp {
+namespace {
+
+/// The separation, its square, and the sums on both atoms.
+constexpr double geometry_flops = 20;
+constexpr double distance_flops = 8;
+
+double tile_pairs(const Problem& problem) { return problem.cluster_i * problem.cluster_j; }
+double cluster_bytes(const Problem& problem) {
+  return 3 * problem.cluster_i * problem.real_bytes();
+}
+double list_bytes(const Counts& n, double tiles) { return index_bytes * tiles + 16 * n.entries; }
+
+/// Of a cluster: charges and Lennard-Jones coefficients, or the slopes of the embedding energy.
+double parameter_bytes(const Problem& problem) {
+  return cluster_bytes(problem) * (problem.pme ? 1 : problem.material.is_embedded ? 1.0 / 3 : 0);
+}
+
+double simd_lanes(const Problem& problem) {
+  return std::clamp(problem.simd_bits / 8.0 / problem.real_bytes(), 1.0, 16.0);
+}
+
+/// The share of a tile's pairs for which Lennard-Jones is computed. Whole vectors are skipped that
+/// hold only hydrogens of the i-cluster.
+double dispersive_share(const Problem& problem) {
+  constexpr std::array clusters_by_oxygens{0.13, 0.46, 0.36, 0.05};
+  const double lanes = simd_lanes(problem);
+  double in_water = 0;
+  for (std::size_t oxygens = 0; oxygens < clusters_by_oxygens.size(); ++oxygens) {
+    in_water +=
+        clusters_by_oxygens[oxygens] * std::ceil(4.0 * static_cast<double>(oxygens) / lanes);
+  }
+  // The other atoms are united atoms, which have about half as many partners.
+  const double water = 3 * problem.material.waters;
+  return std::lerp(1.0, in_water * lanes / 16, water / (water + (1 - water) / 2));
+}
+
+/// What the kernels add to the geometry, with loads and stores in numbers and not bytes.
+struct PairCost {
+  double flops = 0;  ///< This and `accesses` are for every pair of a tile.
+  double accesses = 0;
+  double packed_flops = 0;  ///< These two only for the pairs in range.
+  double packed_accesses = 0;
+  double useful_flops = 0;
+  double sum_flops = 0;  ///< For every pair, in a step that sums energies.
+};
+
+PairCost ewald_cost(const Problem& problem) {
+  const bool is_mixed = problem.precision == Precision::mixed;
+  const double terms = is_mixed ? 12 : 36;
+  const double coulomb = 8 + 2 * terms;
+  const double dispersive = dispersive_share(problem);
+  const double with_dispersion = 1 - 2 * problem.material.waters;
+  return {.flops = coulomb + (is_mixed ? 6 : 1) + 10 * dispersive,
+          .accesses = 6.25 + dispersive * (3 + 8 / simd_lanes(problem)),
+          .useful_flops = coulomb + 10 * with_dispersion * with_dispersion,
+          .sum_flops = 28 + 2 * terms};
+}
+
+PairCost force_cost(const Problem& problem) {
+  const Material& material = problem.material;
+  if (problem.pme) return ewald_cost(problem);
+  if (material.is_embedded) return {1, 7.25, 34, 54, 35};
+  return {.flops = material.pair_flops,
+          .accesses = material.is_lennard_jones ? 2.0 : 4.0,
+          .useful_flops = material.pair_flops,
+          .sum_flops = 6};
+}
+
+/// What every walk over the list moves, whatever it computes.
+void add_list_walk(const Problem& problem, const Placement& placement, const Counts& n,
+                   PhaseWork& work) {
+  // Each thread's slab of clusters reaches into the next, and all of them into the halo.
+  const double slab_face = problem.list_cutoff * placement.grid[0] / problem.box[0];
+  const double spilled =
+      n.clusters - n.own_clusters +
+      n.own_clusters * std::min(slab_face * placement.threads, placement.threads / 2.0);
+  const double cluster = cluster_bytes(problem);
+  add_pass(work, 1, 0,
+           list_bytes(n, n.tiles) + (placement.threads > 1 ? 4 * cluster * spilled : 0));
+  work.bytes += 3 * cluster * n.entries;
+  work.streamed_bytes += (3 * cluster + parameter_bytes(problem)) * n.clusters;
+  work.barriers += 3;
+}
+
+}  // namespace
+
+double pair_data_bytes(const Problem& problem, const Counts& n) {
+  return (2 * cluster_bytes(problem) + parameter_bytes(problem)) * n.clusters +
+         list_bytes(n, n.tiles);
+}
+
+PhaseWork pair_search(const Problem& problem, const Counts& n) {
+  const double real = problem.real_bytes();
+  const double cluster = cluster_bytes(problem);
+  const double listed = list_bytes(n, n.tiles_listed);
+  const double records = atom_record_bytes * n.atoms + ghost_record_bytes * n.ghosts();
+  const double filter_flops = distance_flops * tile_pairs(problem);
+  PhaseWork work{.phase = Phase::search, .barriers = 14};
+  // The atoms are collected, wrapped, sorted into clusters and handed back.
+  add_pass(work, n.atoms, 5, 2 * atom_record_bytes + 12 + (problem.pme ? 8 : 6) * real);
+  add_pass(work, n.held(), 24, 126);
+  add_pass(work, 1, 0, records + (2 * cluster + parameter_bytes(problem)) * n.clusters);
+  add_pass(work, 1, 0, problem.pme ? records + 12 * real * n.held() : cluster * n.own_clusters);
+  work.flops += filter_flops * n.tiles_tested + 22 * n.columns_tested;
+  work.bytes += 112 * n.held() + (cluster + 8) * n.tiles_tested + 64 * n.columns_tested;
+  work.streamed_bytes += cluster * n.clusters + listed;
+  if (problem.pme) {
+    // Exclusions are found by comparing four keys with four.
+    add_pass(work, 1, 0, listed);
+    work.bytes += 16 * n.tiles_listed;
+  }
+  if (problem.prune_interval) {
+    const double prunings = std::ceil(problem.list_interval / *problem.prune_interval);
+    add_pass(work, prunings, filter_flops * n.tiles_listed, listed + list_bytes(n, n.tiles));
+    work.bytes += prunings * cluster * n.tiles_listed;
+    work.streamed_bytes += prunings * cluster * n.clusters;
+    work.barriers += prunings;
+  }
+  for (double* total : {&work.flops, &work.bytes, &work.streamed_bytes, &work.barriers}) {
+    *total /= problem.list_interval;
+  }
+  return work;
+}
+
+PhaseWork pair_forces(const Problem& problem, const Placement& placement, const Counts& n) {
+  const double real = problem.real_bytes();
+  const double pairs = tile_pairs(problem) * n.tiles;
+  // The last vector of each batch of tiles is half empty.
+  const double packed = n.pairs_in_range + simd_lanes(problem) / 2 * (n.entries + n.tiles / 32);
+  PhaseWork work{.phase = Phase::nonbonded};
+  const auto add_kernel = [&](const PairCost& cost, double shared_flops, double rows) {
+    work.flops += pairs * (shared_flops + cost.flops + cost.sum_flops / problem.sum_interval) +
+                  packed * cost.packed_flops;
+    work.bytes += real * (rows * problem.cluster_j * n.tiles + pairs * cost.accesses +
+                          packed * cost.packed_accesses);
+    add_list_walk(problem, placement, n, work);
+  };
+  const PairCost forces = force_cost(problem);
+  add_kernel(forces, geometry_flops + 3, 12);
+  work.useful_flops = (geometry_flops + forces.useful_flops) * n.pairs_in_range;
+  if (problem.material.is_embedded) {
+    add_kernel({2, 4, 14, 24}, distance_flops, 5);
+    const double slots = problem.cluster_i * n.own_clusters;
+    add_pass(work, slots, 20, 3 * real + index_bytes);
+    work.bytes += 32 * slots;
+    work.useful_flops += 19 * n.pairs_in_range + 20 * slots;
+    work.barriers += 1;
+  }
+  if (problem.pme) {
+    // Molecules keep their own order, so positions are copied to the clusters and forces back.
+    add_pass(work, n.held(), 3, 12 * real);
+    add_pass(work, n.clusters, 0, 3 * cluster_bytes(problem) + 2 * index_bytes * problem.cluster_i);
+    work.barriers += 2;
+  }
+  return work;
+}
+
+}  // namespace mdperf::miniapp

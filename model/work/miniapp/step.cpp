@@ -1,0 +1,72 @@
+// The mini-app's step, and the phases that work atom by atom.
+#include <algorithm>
+
+#include "model/work/miniapp/phases.hpp"
+
+namespace mdperf {
+namespace miniapp {
+namespace {
+
+/// Single atoms live in their clusters, fillers included, and molecules in their own order.
+PhaseWork integrate(const Problem& problem, const Counts& n) {
+  const double real = problem.real_bytes();
+  const double sums = 1 / problem.sum_interval;
+  PhaseWork work{.phase = Phase::integrate, .barriers = 2};
+  if (!problem.pme) {
+    add_pass(work, problem.cluster_i * n.own_clusters, 12 + 12 * sums, (18 + 6 * sums) * real);
+    return work;
+  }
+  const double waters = problem.material.waters * n.atoms;
+  add_pass(work, n.atoms, 10 + 15 * sums, 12 * real + 1 + (8 * real + 1) * sums);
+  add_pass(work, n.atoms - 3 * waters, 6, 8 * real);
+  add_pass(work, waters * sums, 180, 12 * real);
+  return work;
+}
+
+PhaseWork settle(const Problem& problem, const Counts& n) {
+  const double waters = problem.material.waters * n.atoms;
+  PhaseWork work{.phase = Phase::constraints, .barriers = 1};
+  add_pass(work, waters, 326, 48 * problem.real_bytes() + 3);
+  work.bytes += 48 * problem.real_bytes() * waters;
+  return work;
+}
+
+/// Each term writes a force for each of its atoms, and each atom then sums its own.
+PhaseWork bonded(const Problem& problem, const Counts& n) {
+  const double real = problem.real_bytes();
+  const auto [bonds, angles, dihedrals] = n.atoms * problem.material.terms;
+  const double places = 2 * bonds + 3 * angles + 4 * dihedrals;
+  const double in_chains = n.atoms * (1 - 3 * problem.material.waters);
+  PhaseWork work{.phase = Phase::bonded, .barriers = 2};
+  add_pass(work, bonds, 49, index_bytes);
+  add_pass(work, angles, 125, index_bytes);
+  add_pass(work, dihedrals, 177, index_bytes);
+  add_pass(work, places, 3, 2 * (index_bytes + 3 * real));
+  add_pass(work, in_chains, 0, 3 * index_bytes + 8 * real);
+  work.bytes += 4 * real * places;
+  work.streamed_bytes += 4 * real * in_chains;
+  return work;
+}
+
+}  // namespace
+}  // namespace miniapp
+
+StepWork miniapp_work(const Problem& problem, const Placement& placement) {
+  using namespace miniapp;
+  const Counts n = count_items(problem, placement.grid);
+  const double own_arrays =
+      problem.pme ? 4 * (2 * n.held() + n.atoms) : 3 * problem.cluster_i * n.own_clusters;
+  StepWork work{.phases = {pair_search(problem, n), pair_forces(problem, placement, n),
+                           integrate(problem, n)},
+                .atoms = n.atoms,
+                .ghosts = n.ghosts(),
+                .pp_working_set = pair_data_bytes(problem, n) + own_arrays * problem.real_bytes(),
+                .unevenness = std::max(0.0, n.most_tiles / n.tiles - 1)};
+  if (problem.material.waters > 0) work.phases.push_back(settle(problem, n));
+  if (problem.material.terms != Vec3{}) work.phases.push_back(bonded(problem, n));
+  if (placement.pp_ranks() > 1) add_messages(problem, placement, n, work);
+  if (problem.pme) add_mesh(problem, placement, work);
+  return work;
+}
+
+}  // namespace mdperf
