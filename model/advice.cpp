@@ -7,7 +7,6 @@
 
 #include "core/engine_names.hpp"
 #include "model/cost/kernel_cost.hpp"
-#include "model/cost/step_cost.hpp"
 #include "model/schedule/schedule.hpp"
 #include "model/schedule/sensitivity.hpp"
 #include "model/work/domain_grid.hpp"
@@ -102,8 +101,7 @@ struct Adviser {
       return "Even out the load: use balance or fix balance, bind the ranks, or use fewer, larger "
              "domains.";
     }
-    if (uneven_load_seconds(step.times, step.unevenness) > seconds_of(step.times, load_wait) / 2 &&
-        !pme_is_critical()) {
+    if (step.unevenness > 0.2 && !pme_is_critical()) {
       const char axis = "xyz"[step.problem->material.layers->axis];
       return fmt::format(
           "Choose a --grid with one domain along {0}, or use threads in place of ranks: the "

@@ -42,6 +42,11 @@ std::optional<std::string> difference(const Profile& run, const Profile& main) {
     return "density, cut-off, list or mesh";
   }
   if (run.workload.timestep.has_value() != main.workload.timestep.has_value()) return "integrator";
+  const auto method = [](const Layout& layout) {
+    return std::pair(layout.halo == HaloMethod::half, layout.balanced == true);
+  };
+  const bool are_split = run.layout.ranks > 1 && main.layout.ranks > 1;
+  if (are_split && method(run.layout) != method(main.layout)) return "halo or load balancing";
   if (run.build.backend != main.build.backend) return "back end";
   if (run.build.precision != main.build.precision) return "precision";
   if (run.build.simd_bits != main.build.simd_bits) return "SIMD width";

@@ -75,6 +75,18 @@ Material material_of(const Workload& workload) {
   return material;
 }
 
+void note_unmodelled_layout(const Layout& layout, std::vector<std::string>& assumptions) {
+  if (layout.halo == HaloMethod::half) {
+    assumptions.emplace_back(
+        "The half shell is counted as an eighth shell, so its ghosts and messages are too few.");
+  }
+  if (layout.balanced == true) {
+    assumptions.emplace_back(
+        "Load balancing is taken to even out the pairs on every layout, with the halos of equal "
+        "domains.");
+  }
+}
+
 /// A source that is no log gives no grid, and may not name its electrostatics.
 void assume_mesh(const Profile& profile, Problem& problem, std::vector<std::string>& assumptions) {
   const Workload& workload = profile.workload;
@@ -165,6 +177,8 @@ Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions
     problem.minimum_cell = workload.minimum_cell.value_or(problem.list_cutoff);
     problem.prune_interval = workload.prune_interval;
     problem.material = material_of(workload);
+    problem.is_balanced = profile.layout.balanced == true;
+    note_unmodelled_layout(profile.layout, assumptions);
     problem.simd_bits = profile.build.simd_bits.value_or(problem.simd_bits);
   } else if (problem.engine == Engine::lammps) {
     read_neighbor_list(profile, problem);

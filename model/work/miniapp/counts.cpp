@@ -13,7 +13,7 @@ namespace mdperf::miniapp {
 namespace {
 
 /// The part of its share of a column over which a cluster of many atoms would find partners. It is
-/// fitted to the lists of one rank: the atoms of a molecule, or of a crystal's cell, lie closer.
+/// fitted to the lists of copper, water and the melt: a molecule's atoms keep closer together.
 double spread_of_atoms(const Problem& problem) {
   if (problem.material.is_solid()) return 0.645;
   return problem.pme ? 0.55 : 0.603;

@@ -54,7 +54,7 @@ struct PairCost {
 
 PairCost ewald_cost(const Problem& problem) {
   const bool is_mixed = problem.precision == Precision::mixed;
-  const double terms = is_mixed ? 12 : 36;
+  const double terms = is_mixed ? 12 : 32;  // Of the screening polynomial.
   const double coulomb = 8 + 2 * terms;
   const double dispersive = dispersive_share(problem);
   const double with_dispersion = 1 - 2 * problem.material.waters;
@@ -119,8 +119,10 @@ PhaseWork pair_search(const Problem& problem, const Counts& n) {
   }
   if (problem.prune_interval) {
     const double prunings = std::ceil(problem.list_interval / *problem.prune_interval);
-    add_pass(work, prunings, filter_flops * n.tiles_listed, listed + list_bytes(n, n.tiles));
-    work.bytes += prunings * cluster * n.tiles_listed;
+    // The two or three tiles of a cluster that hold its exclusions are kept untested.
+    const double tested = std::max(0.0, n.tiles_listed - (problem.pme ? 2.5 * n.own_clusters : 0));
+    add_pass(work, prunings, filter_flops * tested, listed + list_bytes(n, n.tiles));
+    work.bytes += prunings * cluster * tested;
     work.streamed_bytes += prunings * cluster * n.clusters;
     work.barriers += prunings;
   }

@@ -61,7 +61,7 @@ StepWork miniapp_work(const Problem& problem, const Placement& placement) {
                 .atoms = n.atoms,
                 .ghosts = n.ghosts(),
                 .pp_working_set = pair_data_bytes(problem, n) + own_arrays * problem.real_bytes(),
-                .unevenness = std::max(0.0, n.most_tiles / n.tiles - 1)};
+                .unevenness = problem.is_balanced ? 0 : std::max(0.0, n.most_tiles / n.tiles - 1)};
   if (problem.material.waters > 0) work.phases.push_back(settle(problem, n));
   if (problem.material.terms != Vec3{}) work.phases.push_back(bonded(problem, n));
   if (placement.pp_ranks() > 1) add_messages(problem, placement, n, work);
