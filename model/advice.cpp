@@ -163,6 +163,12 @@ struct Adviser {
     }
     if (const KernelResult* const kernel = leading_kernel(Bound::unknown)) {
       const std::string name = short_kernel_name(kernel->name);
+      if (kernel->points.empty() && profile.code == miniapp_code) {
+        if (step.points.empty()) return "Measure the GPU with `mdperf probe`, and add --machine.";
+        return fmt::format("See {} in {}: its counted work is far below every roof.", name,
+                           profile.build.backend == "cuda" ? "`mdperf record --with ncu`"
+                                                           : "the profiler of the device's maker");
+      }
       return kernel->points.empty()
                  ? fmt::format("Measure {} with ncu --set roofline, and name that file too.", name)
              : kernel->points[0].ceiling.empty()

@@ -41,7 +41,9 @@ double gpu_exchange(const Setup& setup, const Machine& machine, double ghosts) {
   constexpr double atom_bytes = 24;
   const double mesh_bytes = setup.problem.pme ? atom_bytes * setup.problem.atoms : 0;
   const double rounds = 4 + 2 * std::log2(std::min(setup.gpus, 8));
-  double seconds = (atom_bytes * ghosts + mesh_bytes) / link + rounds * (direct ? 10e-6 : 30e-6);
+  const double mesh_link = setup.has_pme_gpu ? to_host / 4 : link;
+  double seconds =
+      atom_bytes * ghosts / link + mesh_bytes / mesh_link + rounds * (direct ? 10e-6 : 30e-6);
   const double nodes = setup.placement.nodes;
   if (nodes > 1) {
     const double leaving =
@@ -61,8 +63,16 @@ double miniapp_host_search(const Setup& setup, const Machine& machine) {
   constexpr double copied_bytes = 96;
   const double per_atom = cycles / machine.cpu.clock->value +
                           copied_bytes / value_or(machine.host_link.bandwidth, 25e9);
-  const int particle_ranks = std::max(1, placement.ranks - (setup.problem.pme ? 1 : 0));
+  const int particle_ranks = std::max(1, placement.ranks - (setup.has_pme_gpu ? 1 : 0));
   return setup.problem.atoms / particle_ranks * per_atom / setup.problem.list_interval;
+}
+
+/// What the mesh adds to an even division of the work, as a share of it all. The mini-app's PME GPU
+/// has no pairs, so the step is the longer of its work and that of the others.
+double mesh_gpu_loss(const Setup& setup, double mesh_share) {
+  if (!setup.problem.pme) return 0;
+  if (!setup.has_pme_gpu) return 0.15 * (1 - 1.0 / setup.gpus);
+  return std::max(mesh_share, (1 - mesh_share) / (setup.gpus - 1)) - 1.0 / setup.gpus;
 }
 
 /// The constants are round figures for OpenMM and GROMACS on an A100, and calibration moves them.
@@ -72,14 +82,15 @@ Parts gpu_parts(const Setup& setup, const Machine& machine) {
   const double clock = value_or(gpu.clock, 1.7e9);
   // MD kernels follow a multiprocessor's issue rate, not the number of its FP32 lanes.
   const double unit_cycles = clock * value_or(gpu.units, value_or(gpu.fp32, 40e12) / clock / 256);
+  const double mesh_cycles = problem.pme ? 300 : 0;
   const double cycles_per_atom =
-      (problem.pme ? 450 : 150) + 2.5 * pairs_in_range(problem.density(), problem.cutoff);
+      150 + mesh_cycles + 2.5 * pairs_in_range(problem.density(), problem.cutoff);
   const double all_work = problem.atoms * cycles_per_atom / unit_cycles;
   const double atoms = problem.atoms / setup.gpus;
   constexpr double resident_bytes = 100;
   constexpr double uncached_bytes = 4500;
   const double missed = std::max(0.0, 1 - value_or(gpu.l2, 40e6) / (resident_bytes * atoms));
-  constexpr double launches = 16;
+  const double launches = problem.engine != Engine::miniapp ? 16 : problem.pme ? 12 : 3;
 
   Parts parts{};
   parts[compute] = all_work / setup.gpus;
@@ -96,7 +107,7 @@ Parts gpu_parts(const Setup& setup, const Machine& machine) {
     const double ghosts =
         problem.density() *
         eighth_shell_volume(problem.box, *choose_grid(problem, setup.gpus, 0), problem.list_cutoff);
-    parts[undivided] = (problem.pme ? 0.15 * all_work * (1 - 1.0 / setup.gpus) : 0) +
+    parts[undivided] = mesh_gpu_loss(setup, mesh_cycles / cycles_per_atom) * all_work +
                        0.3 * ghosts * cycles_per_atom / unit_cycles;
     parts[exchange] = (problem.fixes_iterate ? 20 : 1) * gpu_exchange(setup, machine, ghosts);
   }

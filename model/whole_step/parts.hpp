@@ -19,6 +19,7 @@ struct Setup {
   GpuComm gpu_comm = GpuComm::direct;
   bool knows_gpu = false;     ///< Otherwise a typical one stands in, which compares with no other.
   bool host_updates = false;  ///< The CPUs of a GPU run do part of every step.
+  bool has_pme_gpu = false;   ///< Of several GPUs, one has only the mesh, and is fed by the hosts.
   std::string system;         ///< Tells molecular systems apart.
   std::string hardware;       ///< Tells designs of processor apart.
 };

@@ -95,6 +95,8 @@ Setup setup_of(const Profile& run, const Machine& machine, Notes& notes) {
   setup.placement.nodes = std::min(setup.placement.nodes, setup.placement.ranks);
   setup.host_updates = setup.gpus > 0 && (run.code == gromacs_code || run.code == miniapp_code) &&
                        has_phases(run) && run.layout.offload != Offload::resident;
+  setup.has_pme_gpu =
+      run.code == miniapp_code && setup.problem.pme && run.layout.offload >= Offload::pme;
   setup.system = fmt::format("{} {}", run.workload.name.value_or(""), setup.problem.atoms);
   setup.hardware = hardware_of(machine, setup.gpus);
   decompose(setup, run.layout.pme_ranks);
@@ -146,6 +148,11 @@ ChosenSetup choose_setup(const Question& question, const Setup& like, const Mach
   if (target.gpu.count && setup.gpus > 1.0 * nodes * gpus_per_node(target)) {
     chosen.warnings.push_back(fmt::format("A node of {} has only {}.", target.name,
                                           format_count(gpus_per_node(target), "GPU")));
+  }
+  if (setup.problem.engine == Engine::miniapp && setup.gpus > 1 && like.gpus == 1) {
+    chosen.warnings.emplace_back(
+        "The mini-app's cost on several GPUs is derived from its design, and has not been checked "
+        "against a run.");
   }
   if (setup.gpus == 0 && atoms / setup.placement.pp_ranks() < 50) {
     chosen.warnings.emplace_back(

@@ -250,7 +250,7 @@ TEST_P(Device, EventsTimeEachKindOfWorkOnTheHostsClock) {
     using ::testing::_;
     return ::testing::FieldsAre(name, direction, bytes, _, _, region);
   };
-  ASSERT_THAT(sink.activities, ElementsAre(is("", Direction::other, 4, nullptr),
+  ASSERT_THAT(sink.activities, ElementsAre(is("", Direction::fill, 4, nullptr),
                                            is("advance", Direction::other, 0, label),
                                            is("fft_forward", Direction::other, 0, nullptr),
                                            is("fft_backward", Direction::other, 0, nullptr),

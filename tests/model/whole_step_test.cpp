@@ -87,6 +87,21 @@ TEST(WholeStep, AnswersFromTheRowsThatTheQuestionIsAbout) {
               HasSubstr("say nothing of CPUs"));
 }
 
+TEST(WholeStep, GivesTheMiniAppsPmeGpuNoPairsAndKeepsOffloadModesApart) {
+  Profile run = table_row(1'000'000, "h100-sxm", 1, 1, 2.5e-3);
+  run.code = miniapp_code;
+  run.workload.list_interval = 1000;
+  run.layout.offload = Offload::resident;
+  // The second GPU takes only the mesh, which is under half of the work.
+  const PredictedPoint two = predict({&run, 1}, {.gpus = {2}}).points[0];
+  EXPECT_GT(two.estimate->seconds, 0.6 * run.seconds);
+  EXPECT_THAT(two.warnings, Contains(HasSubstr("has not been checked")));
+
+  std::vector runs{run, run};
+  runs[1].layout.offload = Offload::nonbonded;
+  EXPECT_THAT(predict(runs, {}).warnings, Contains(HasSubstr("its offload mode differs")));
+}
+
 TEST(WholeStep, FlagsARowThatIsTenTimesOff) {
   std::vector<Profile> rows = one_gpu_rows();
   rows[1].seconds *= 10;

@@ -115,7 +115,7 @@ class CudaAccelerator final : public AcceleratorOn<Context, DeviceMemory, Pinned
              });
   }
   void fill(Stream stream, Memory& memory, std::size_t bytes, unsigned char value) override {
-    transfer(stream, Direction::other, bytes, "cuMemsetD8Async", [&](CUstream queue) {
+    transfer(stream, Direction::fill, bytes, "cuMemsetD8Async", [&](CUstream queue) {
       return cuMemsetD8Async(pointer_into(memory, 0, bytes), value, bytes, queue);
     });
   }

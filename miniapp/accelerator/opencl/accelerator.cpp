@@ -141,7 +141,7 @@ class OpenclAccelerator final : public AcceleratorOn<Context, DeviceMemory, Pinn
     // Some drivers fill one pattern at a time.
     const cl_uint word = 0x01010101U * value;
     const std::size_t pattern = bytes % sizeof word == 0 ? sizeof word : 1;
-    context_.submit(stream, moved(Direction::other, bytes), "clEnqueueFillBuffer",
+    context_.submit(stream, moved(Direction::fill, bytes), "clEnqueueFillBuffer",
                     [&](cl_command_queue queue, cl_event* event) {
                       return clEnqueueFillBuffer(queue, buffer_with(memory, 0, bytes), &word,
                                                  pattern, 0, bytes, 0, nullptr, event);
