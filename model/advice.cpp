@@ -104,9 +104,9 @@ struct Adviser {
     if (step.unevenness > 0.2 && !pme_is_critical()) {
       const char axis = "xyz"[step.problem->material.layers->axis];
       return fmt::format(
-          "Choose a --grid with one domain along {0}, or use threads in place of ranks: the "
-          "density "
-          "varies along {0}, so the fullest domain has {1:.1f} times the mean of the pairs.",
+          "Use --balance on, a --grid with one domain along {0}, or threads in place of ranks: the "
+          "density varies along {0}, so the fullest domain has {1:.1f} times the mean of the "
+          "pairs.",
           axis, 1 + step.unevenness);
     }
     if (step.problem && placement.pme_ranks > 0 && std::max(pp, pme) > 1.15 * std::min(pp, pme)) {

@@ -56,6 +56,8 @@ Settings settings_of(const Profile& run) {
           {"threads", text_of(layout.threads)},
           {"PME ranks", text_of(layout.pme_ranks), size},
           {"domains", text_of(layout.grid), size},
+          {"halo", text_of(layout.halo)},
+          {"load balancing", text_of(layout.balanced)},
           {"offload", uses_gpus(run) ? text_of(layout.offload) : "none"},
           {"GPU communication", text_of(layout.gpu_comm)},
           {"time step", quantity(workload.timestep, 1e-15, " fs")},

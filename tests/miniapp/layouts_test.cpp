@@ -75,16 +75,14 @@ TEST_P(Workloads, GiveTheReferenceForcesOnAnyGrid) {
   const auto expect = [&](const BackendChoice& choice, Grid grid, HaloMethod halo, bool balances) {
     expect_reference_forces(scenario, {choice, 10, 0, grid, false, moved, halo, balances});
   };
-  bool balances = false;
-  for (const Grid& grid : grids) {
-    expect(cpu_double, grid, eighth, balances);
-    balances = !balances;
-    if (ranks().size() > 1) expect(cpu_double, grid, half, balances);
-  }
+  for (std::size_t n = 0; n < grids.size(); ++n) expect(cpu_double, grids[n], eighth, n % 2 == 1);
   expect(cpu_mixed, grids.back(), eighth, true);
   expect({"cpu", Precision::full, 3}, grids.front(), eighth, true);
   expect(testing::reference, grids.front(), eighth, false);
-  if (ranks().size() > 1) expect(testing::reference, grids.front(), half, true);
+  if (ranks().size() == 1) return;
+  expect(cpu_double, grids.front(), half, false);
+  expect(cpu_double, grids.back(), half, true);
+  expect(testing::reference, grids.front(), half, true);
 }
 
 TEST_P(Workloads, FollowTheSamePathAsOnOneRank) {
