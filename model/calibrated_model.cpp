@@ -48,6 +48,8 @@ std::optional<std::string> difference(const Profile& run, const Profile& main) {
   const bool are_split = run.layout.ranks > 1 && main.layout.ranks > 1;
   if (are_split && method(run.layout) != method(main.layout)) return "halo or load balancing";
   if (run.build.backend != main.build.backend) return "back end";
+  if (run.code == miniapp_code && run.workload.full_list != main.workload.full_list)
+    return "kernel";
   if (run.build.precision != main.build.precision) return "precision";
   if (run.build.simd_bits != main.build.simd_bits) return "SIMD width";
   if (run.host.cpu && main.host.cpu && run.host.cpu != main.host.cpu) return "CPU";

@@ -75,7 +75,19 @@ Material material_of(const Workload& workload) {
   return material;
 }
 
-void note_unmodelled_layout(const Layout& layout, std::vector<std::string>& assumptions) {
+/// A grid that the default spacing does not give was copied from another program's run.
+void infer_mesh_spacing(const Vec3& box, PmeSettings& pme) {
+  if (pme.spacing || miniapp::mesh_grid(box, pme) == pme.grid) return;
+  pme.spacing = std::ranges::max(cell_size(box, pme.grid));
+}
+
+void note_approximations(const Profile& profile, std::vector<std::string>& assumptions) {
+  const Layout& layout = profile.layout;
+  if (profile.build.cluster_i == 1) {
+    assumptions.emplace_back(
+        "Lists of single atoms are given the cluster kernel's costs, so the model's flops and "
+        "bytes tell only how the work scales.");
+  }
   if (layout.halo == HaloMethod::half) {
     assumptions.emplace_back(
         "The half shell is counted as an eighth shell, so its ghosts and messages are too few.");
@@ -178,7 +190,8 @@ Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions
     problem.prune_interval = workload.prune_interval;
     problem.material = material_of(workload);
     problem.is_balanced = profile.layout.balanced == true;
-    note_unmodelled_layout(profile.layout, assumptions);
+    note_approximations(profile, assumptions);
+    if (problem.pme) infer_mesh_spacing(problem.box, *problem.pme);
     problem.simd_bits = profile.build.simd_bits.value_or(problem.simd_bits);
   } else if (problem.engine == Engine::lammps) {
     read_neighbor_list(profile, problem);
