@@ -8,7 +8,8 @@
 
 namespace mdperf::md {
 
-/// Pure water if the request's `bonded_load` is less than half a chain's.
+/// Pure water if the request's `bonded_load` is less than half a chain's, or the box under 2.8 nm
+/// high.
 Scenario make_solution(const Request& request);
 
 }  // namespace mdperf::md

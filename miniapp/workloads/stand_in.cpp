@@ -123,6 +123,8 @@ std::optional<Vec3> bonded_terms_of(const Profile& profile) {
                                                               : Vec3{1, 0, 0};
     terms = terms + (operation.count / static_cast<double>(*profile.steps)) * counts_as;
   }
+  // The table leaves out what a GPU computes, and dihedrals go there if any term does.
+  if (uses_gpus(profile) && terms[2] == 0) return std::nullopt;
   return terms;
 }
 

@@ -11,7 +11,7 @@ namespace mdperf::md {
 Request stand_in_for(const Profile& profile, Request given);
 
 /// The listed terms of a GROMACS step, as the bonds, angles and dihedrals that they most resemble.
-/// Empty if the profile has no counts.
+/// Empty if the profile has no counts, or may lack some.
 std::optional<Vec3> bonded_terms_of(const Profile& profile);
 
 }  // namespace mdperf::md

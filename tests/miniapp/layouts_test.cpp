@@ -78,6 +78,9 @@ TEST_P(Workloads, GiveTheReferenceForcesOnAnyGrid) {
   for (std::size_t n = 0; n < grids.size(); ++n) expect(cpu_double, grids[n], eighth, n % 2 == 1);
   expect(cpu_mixed, grids.back(), eighth, true);
   expect({"cpu", Precision::full, 3}, grids.front(), eighth, true);
+  expect({.threads = 2, .kernel = ListKind::verlet}, grids.front(), eighth, true);
+  expect({.precision = Precision::full, .kernel = ListKind::verlet_full}, grids.back(), half,
+         false);
   expect(testing::reference, grids.front(), eighth, false);
   if (ranks().size() == 1) return;
   expect(cpu_double, grids.front(), half, false);
