@@ -11,3 +11,9 @@ add_dependencies(mdperf-probe mdperf_probe_kernels)
 
 mdperf_program(mdperf-bench-regions region_cost.cpp)
 target_link_libraries(mdperf-bench-regions PRIVATE mdperf::instrumentation benchmark::benchmark_main)
+
+mdperf_program(mdperf-bench-kernels kernels.cpp morse_by_hand.cpp)
+target_link_libraries(mdperf-bench-kernels PRIVATE mdperf::miniapp benchmark::benchmark)
+
+mdperf_program(mdperf-bench-pme pme_accuracy.cpp)
+target_link_libraries(mdperf-bench-pme PRIVATE mdperf::miniapp)
