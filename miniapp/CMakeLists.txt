@@ -1,6 +1,7 @@
 add_subdirectory(accelerator)
 
-mdperf_library(parallel host.cpp parallel_main.cpp teams.cpp
+mdperf_library(parallel host.cpp parallel_main.cpp stop_signal.cpp teams.cpp
+               $<IF:$<BOOL:${MDPERF_HAS_MPI}>,shared_file_mpi.cpp,shared_file_serial.cpp>
                $<IF:$<BOOL:${MDPERF_HAS_MPI}>,communicator_mpi.cpp,communicator_serial.cpp>)
 target_link_libraries(mdperf_parallel PUBLIC mdperf::instrumentation
                       PRIVATE mdperf::hwloc $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::mpi_recording>)
@@ -16,7 +17,7 @@ target_compile_definitions(mdperf_miniapp PUBLIC
 
 mdperf_library(benchmark_run app/benchmark_run.cpp app/description.cpp app/devices.cpp
                app/likeness.cpp app/measurement.cpp app/metering.cpp app/options.cpp app/progress.cpp
-               app/resources.cpp app/summary.cpp)
+               app/resources.cpp app/restart.cpp app/run.cpp app/summary.cpp)
 target_link_libraries(mdperf_benchmark_run PUBLIC mdperf::miniapp
                       PRIVATE mdperf::meters CLI11::CLI11 ${CMAKE_DL_LIBS})
 
@@ -25,6 +26,7 @@ target_link_libraries(mdperf-md PRIVATE mdperf::benchmark_run
                       $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::pmpi>)
 add_subdirectory(cpu)
 add_subdirectory(mesh)
+add_subdirectory(output)
 add_subdirectory(potentials)
 add_subdirectory(reference)
 add_subdirectory(verlet)

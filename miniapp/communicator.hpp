@@ -27,6 +27,9 @@ class Communicator {
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] int node_rank() const { return node_rank_; }
   [[nodiscard]] int node_size() const { return node_size_; }
+  /// The group as `MPI_Comm_c2f` gives it, which needs no MPI header here. Only a build with MPI
+  /// has it.
+  [[nodiscard]] int mpi_handle() const;
 
   /// Sends `out` to one rank while `in` is filled from another. MPI gets both as they are, so
   /// they may be in a device's memory if it can reach that.

@@ -76,6 +76,8 @@ Communicator::~Communicator() {
   }
 }
 
+int Communicator::mpi_handle() const { return MPI_Comm_c2f(handles_->group); }
+
 void Communicator::exchange(std::span<const std::byte> out, int to, std::span<std::byte> in,
                             int from) const {
   MPI_Sendrecv(out.data(), count_of(out), MPI_BYTE, to, exchange_tag, in.data(), count_of(in),

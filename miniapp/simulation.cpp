@@ -12,11 +12,13 @@
 #include "miniapp/bonded_assignment.hpp"
 #include "miniapp/load_balance.hpp"
 #include "miniapp/migration.hpp"
+#include "miniapp/stop_signal.hpp"
 
 namespace mdperf::md {
 
 Simulation::Simulation(const Teams& teams, const Domain& domain, const Settings& settings,
-                       ForceField field, const BackendChoice& choice, std::vector<Atom> atoms)
+                       ForceField field, const BackendChoice& choice, std::vector<Atom> atoms,
+                       const Progression& start)
     : ranks_(teams.own()),
       domain_(domain),
       settings_(settings),
@@ -25,15 +27,25 @@ Simulation::Simulation(const Teams& teams, const Domain& domain, const Settings&
       threads_(choice.threads),
       backend_(make_backend(choice, context_)),
       halo_(ranks_, domain_, settings.list_cutoff(), field_.overhang()),
-      home_(std::move(atoms)) {
+      home_(std::move(atoms)),
+      step_(start.step),
+      energies_{.heat = start.heat},
+      initial_(start.initial) {
   search();
   compute_forces({.search = true, .sums = true});
   sum_over_ranks();
 }
 
+void Simulation::repeat_without_sums() {
+  search();
+  compute_forces({.search = true});
+}
+
 void Simulation::step(bool sum_energies) {
   const StepPlan plan = plan_next_step(sum_energies);
-  if (!backend_->step_alone(plan)) {
+  if (backend_->step_alone(plan)) {
+    searched_.reset();
+  } else {
     backend_->advance(plan);
     if (plan.search) {
       backend_->get_atoms(home_);
@@ -70,6 +82,7 @@ void Simulation::search() {
   }
   assign_terms(field_, domain_, home_, ghosts_, terms_);
   backend_->set_atoms({home_, ghosts_, terms_});
+  searched_ = {step_, energies_.heat};
 }
 
 StepPlan Simulation::plan_next_step(bool sum_energies) {
@@ -91,24 +104,34 @@ std::vector<Atom> Simulation::atoms() const {
   return current;
 }
 
+RestartPoint Simulation::restart_point() const {
+  if (searched_) return {{searched_->step, searched_->heat, initial_}, home_};
+  return {{step_, energies_.heat, initial_}, atoms()};
+}
+
+bool Simulation::is_asked_to_stop() const {
+  return ranks_.size() == 1 ? is_stop_requested() : is_asked_to_stop_;
+}
+
 void Simulation::check_motion() {
   static const RegionLabel check("check stability", Phase::collective);
   const Motion motion = wrap_atoms(home_, domain_, settings_, threads_);
   std::array counts{motion == Motion::blown_up ? 1.0 : 0.0,
-                    motion == Motion::past_a_domain ? 1.0 : 0.0,
-                    static_cast<double>(terms_.size())};
+                    motion == Motion::past_a_domain ? 1.0 : 0.0, static_cast<double>(terms_.size()),
+                    is_stop_requested() ? 1.0 : 0.0};
   if (ranks_.size() > 1) {
     const Region region(check);
     ranks_.sum(counts);
   }
-  const auto [blown_up, past_a_domain, terms] = counts;
+  const auto [blown_up, past_a_domain, terms, stops] = counts;
+  is_asked_to_stop_ = stops > 0;
   if (blown_up > 0) report_blow_up();
   if (past_a_domain > 0) {
     throw RunError(fmt::format(
         "by step {} an atom had crossed a whole domain since the last search; search more often",
         step_));
   }
-  if (step_ > 0) check_terms(terms);
+  if (searched_) check_terms(terms);
 }
 
 void Simulation::sum_over_ranks() {
@@ -116,11 +139,12 @@ void Simulation::sum_over_ranks() {
   const ForceSums forces = backend_->force_sums();
   const MotionSums motion = backend_->motion_sums(step_ == 0 ? 0 : settings_.timestep / 2);
   std::array sums{forces.energy, motion.kinetic, forces.virial + motion.constraint_virial,
-                  static_cast<double>(terms_.size())};
+                  static_cast<double>(terms_.size()), is_stop_requested() ? 1.0 : 0.0};
   if (ranks_.size() > 1) {
     const Region region(sum);
     ranks_.sum(sums);
   }
+  is_asked_to_stop_ = sums[4] > 0;
   energies_ = {sums[0], sums[1], sums[2], energies_.heat};
   if (step_ == 0) initial_ = energies_;
   const double scale = std::abs(initial_.potential) + initial_.kinetic + std::abs(energies_.heat);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "miniapp/backend.hpp"
@@ -25,13 +26,29 @@ struct Energies {
   }
 };
 
+/// How far a simulation has come. With the atoms and the domains' walls, it is all of its state.
+struct Progression {
+  std::int64_t step = 0;
+  double heat = 0;
+  Energies initial;
+};
+
+struct RestartPoint {
+  Progression progression;
+  std::vector<Atom> atoms;
+};
+
 /// Every member that changes the state is collective over the particle ranks, and throws RunError
 /// on all of them if the run has blown up.
 class Simulation {
  public:
-  /// Evaluates step 0. `atoms` are this rank's, and may lie up to one domain outside it.
+  /// Evaluates step 0, or that of a restart point, with sums. `atoms` are this rank's, and may lie
+  /// up to one domain outside it.
   Simulation(const Teams& teams, const Domain& domain, const Settings& settings, ForceField field,
-             const BackendChoice& choice, std::vector<Atom> atoms);
+             const BackendChoice& choice, std::vector<Atom> atoms, const Progression& start = {});
+  /// Before the first step, for a restart point whose step had no sums: a kernel that adds up
+  /// energies need not round the forces as the plain one does.
+  void repeat_without_sums();
 
   void step(bool sum_energies);
   /// Takes effect in the next step. The last one must have summed the energies.
@@ -46,6 +63,13 @@ class Simulation {
   /// This rank's atoms, in the order of `backend().forces()`. After the first step, the velocities
   /// are those of half a step earlier.
   [[nodiscard]] std::vector<Atom> atoms() const;
+  /// The atoms as the last search got them: the lists, the order of every sum and so each bit of
+  /// the steps since follow from those. A back end that searches by itself gives the present ones.
+  [[nodiscard]] RestartPoint restart_point() const;
+  [[nodiscard]] const Energies& initial_energies() const { return initial_; }
+  /// The same on all ranks, since the request rides on the sums of searches and of energies.
+  [[nodiscard]] bool is_asked_to_stop() const;
+  [[noreturn]] void report_blow_up() const;
 
  private:
   StepPlan plan_next_step(bool sum_energies);
@@ -54,7 +78,6 @@ class Simulation {
   void compute_forces(const StepPlan& plan);
   void sum_over_ranks();
   void check_terms(double assigned) const;
-  [[noreturn]] void report_blow_up() const;
 
   const Communicator& ranks_;
   Domain domain_;
@@ -64,13 +87,16 @@ class Simulation {
   int threads_;
   std::unique_ptr<Backend> backend_;
   Halo halo_;
-  std::vector<Atom> home_;  ///< Current only during a search step; the back end has the state.
+  std::vector<Atom> home_;  ///< As of the last search; the back end has the present state.
   std::vector<Ghost> ghosts_;
   BondedTerms terms_;
   std::int64_t step_ = 0;
   double velocity_scale_ = 1;
   Energies energies_;
   Energies initial_;
+  std::optional<Progression>
+      searched_;  ///< Where `home_` is from, if there has been such a search.
+  bool is_asked_to_stop_ = false;
 };
 
 }  // namespace mdperf::md

@@ -20,16 +20,21 @@ double mean_kinetic(const Scenario& scenario) {
   return scenario.degrees_of_freedom * scenario.units.boltzmann * scenario.temperature / 2;
 }
 
-void settle(Simulation& simulation, const Scenario& scenario,
-            const std::function<void(std::int64_t)>& after_step) {
+bool settling_scales(const Scenario& scenario, std::int64_t step) {
   constexpr int scaling_interval = 5;
+  return step > 0 && (step % scaling_interval == 0 || step == scenario.settling_steps);
+}
+
+double settling_factor(const Scenario& scenario, double kinetic) {
+  return kinetic > 0 ? std::sqrt(mean_kinetic(scenario) / kinetic) : 1;
+}
+
+void settle(Simulation& simulation, const Scenario& scenario) {
   for (int step = 1; step <= scenario.settling_steps; ++step) {
-    const bool scales = step % scaling_interval == 0 || step == scenario.settling_steps;
+    const bool scales = settling_scales(scenario, step);
     simulation.step(scales);
-    if (const double kinetic = simulation.energies().kinetic; scales && kinetic > 0) {
-      simulation.scale_velocities(std::sqrt(mean_kinetic(scenario) / kinetic));
-    }
-    if (after_step) after_step(step);
+    if (scales)
+      simulation.scale_velocities(settling_factor(scenario, simulation.energies().kinetic));
   }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 
 #include "miniapp/simulation.hpp"
 #include "miniapp/workloads/scenario.hpp"
@@ -24,8 +23,11 @@ struct Thermostat {
 /// At the scenario's temperature.
 double mean_kinetic(const Scenario& scenario);
 
-/// Collective. Runs the scenario's settling steps, and calls `after_step` with the count of each.
-void settle(Simulation& simulation, const Scenario& scenario,
-            const std::function<void(std::int64_t)>& after_step = {});
+/// Whether the velocities are scaled after this one of the settling steps, and by how much.
+bool settling_scales(const Scenario& scenario, std::int64_t step);
+double settling_factor(const Scenario& scenario, double kinetic);
+
+/// Collective. Runs the scenario's settling steps.
+void settle(Simulation& simulation, const Scenario& scenario);
 
 }  // namespace mdperf::md

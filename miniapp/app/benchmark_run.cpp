@@ -1,31 +1,27 @@
 #include "miniapp/app/benchmark_run.hpp"
 
 #include <fmt/chrono.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <ctime>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/units.hpp"
 #include "miniapp/app/description.hpp"
 #include "miniapp/app/devices.hpp"
 #include "miniapp/app/measurement.hpp"
-#include "miniapp/app/progress.hpp"
 #include "miniapp/app/resources.hpp"
+#include "miniapp/app/run.hpp"
 #include "miniapp/cpu/simd_target.hpp"
 #include "miniapp/mesh/mesh.hpp"
-#include "miniapp/simulation.hpp"
-#include "miniapp/thermostat.hpp"
 
 namespace mdperf::md {
 namespace {
 
 constexpr int start_signal = 1;
 constexpr int stop_signal = 2;
-constexpr double default_coupling_steps = 500;
 
 std::string utc_now() {
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
@@ -66,55 +62,58 @@ void count_kernels(Simulation& simulation, const Settings& settings, Measurement
   });
 }
 
-/// Collective over the particle ranks. Returns a profile with what the simulation alone knows.
-Profile simulate(const Scenario& scenario, const Options& options, const Teams& teams,
-                 const Domain& domain, Measurement& measurement) {
-  const double timestep = scenario.settings.timestep;
-  Simulation simulation(teams, domain, scenario.settings, scenario.field, options.backend,
-                        scenario.create_atoms(domain, teams.own()));
-  const Thermostat thermostat{mean_kinetic(scenario), scenario.degrees_of_freedom,
-                              options.coupling_time.value_or(default_coupling_steps * timestep),
-                              options.request.seed};
-  Progress progress(teams.world().rank() == 0 && (options.progress || isatty(STDERR_FILENO) != 0),
-                    scenario.settling_steps + options.warmup, options.steps);
-  const auto run_steps = [&](std::int64_t first, std::int64_t last) {
-    std::int64_t last_sum = first - 1;
-    for (std::int64_t step = first; step <= last; ++step) {
-      const bool sums = step % options.energy_interval == 0 || step == last;
-      simulation.step(sums);
-      if (sums && options.thermostat) {
-        const double elapsed = timestep * static_cast<double>(step - last_sum);
-        simulation.scale_velocities(
-            thermostat.factor(simulation.energies().kinetic, elapsed, step));
-        last_sum = step;
-      }
-      progress.update(simulation.steps_done());
-    }
-  };
-
-  const Energies at_start = simulation.energies();
-  settle(simulation, scenario, [&](std::int64_t step) { progress.update(step); });
-  run_steps(1, options.warmup);
-  const Energies before = simulation.energies();
+/// Collective over the particle ranks. The profile has what the simulation alone knows.
+Profile time_steps(Run& run, const RunPlan& plan, const Options& options, const Teams& teams,
+                   Measurement& measurement) {
+  const Scenario& scenario = plan.scenario;
+  const Simulation& simulation = run.simulation();
+  const std::int64_t first = simulation.steps_done();
+  const Energies before = run.summed();
   signal_mesh_ranks(teams, start_signal);
   measurement.start();
-  run_steps(options.warmup + 1, options.warmup + options.steps);
+  run.advance_to(plan.schedule.last);
   signal_mesh_ranks(teams, stop_signal);
   measurement.stop();
-  const double change = simulation.energies().conserved() - before.conserved();
-  if (options.gpu_counters) count_kernels(simulation, scenario.settings, measurement);
+  const double change = run.summed().conserved() - before.conserved();
 
   std::array resident{simulation.backend().resident_bytes()};
   teams.own().sum(resident);
   Workload workload = describe_workload(scenario, options);
-  add_arrangement(scenario, simulation.atoms(), domain, teams.own(), workload);
+  add_arrangement(scenario, simulation.atoms(), simulation.domain(), teams.own(), workload);
   add_neighbors(simulation.backend(), options.backend.kernel, teams.own(), workload);
+  const Energies& at_start = simulation.initial_energies();
   return {.workload = workload,
+          .steps = simulation.steps_done() - first,
           .resident_bytes = resident[0],
           .physics = Physics{at_start.potential / static_cast<double>(scenario.atoms),
-                             scenario.units.pressure * at_start.pressure(domain.box),
+                             scenario.units.pressure * at_start.pressure(scenario.box),
                              before.total() != 0 ? change / std::abs(before.total()) : 0},
           .build = simulation.backend().build()};
+}
+
+/// Collective over the particle ranks.
+Benchmark simulate(const RunPlan& plan, const Options& options, const Teams& teams,
+                   const Domain& domain, Measurement& measurement) {
+  Run run(plan, options, teams, domain);
+  Benchmark result;
+  run.advance_to(plan.schedule.warmup_end);
+  if (!run.was_stopped()) result.profile = time_steps(run, plan, options, teams, measurement);
+  std::optional<std::string> checkpoint;
+  try {
+    checkpoint = run.finish();
+  } catch (const RunError& error) {
+    result.failure = error.what();
+  }
+  if (run.was_stopped()) {
+    result.ending = fmt::format(
+        "A signal ended the run at step {} of {}{}.{}", format_count(run.simulation().steps_done()),
+        format_count(plan.schedule.last),
+        result.profile ? "" : ", in the warm-up, so no step was timed and there is no profile",
+        checkpoint ? " To go on, use --restart " + *checkpoint : "");
+  } else if (options.gpu_counters) {
+    count_kernels(run.simulation(), plan.scenario.settings, measurement);
+  }
+  return result;
 }
 
 /// A mesh rank gets that of rank 0, for its size.
@@ -150,13 +149,13 @@ Layout describe_layout(const BackendChoice& choice, const Teams& teams, const Pl
 
 std::optional<Benchmark> run_benchmark(Options options, const Communicator& ranks) {
   const std::string started = utc_now();
-  Scenario scenario;
+  const RunPlan plan = plan_run(options, ranks);
+  const Scenario& scenario = plan.scenario;
   Topology topology;
   ranks.together([&] {
-    scenario = make_scenario(options.request);
     topology = read_topology();
     if (options.simd) choose_simd_target(*options.simd);
-    if (options.output && ranks.rank() == 0) require_writable(*options.output);
+    if (ranks.rank() == 0) check_outputs(options);
   });
   const Teams teams(ranks, count_mesh_ranks(options, scenario.field, ranks.size()));
   const Domain domain = own_domain(scenario, teams, options);
@@ -171,19 +170,21 @@ std::optional<Benchmark> run_benchmark(Options options, const Communicator& rank
   require_memory(scenario, choice, {teams, domain, scenario.settings, scenario.field}, claim);
 
   Measurement measurement(teams, claim.device.get());
-  Profile simulated;
+  Benchmark result;
   run_teams(
       choice, teams, scenario.box, scenario.field,
-      [&] { simulated = simulate(scenario, options, teams, domain, measurement); },
+      [&] { result = simulate(plan, options, teams, domain, measurement); },
       [&](int signal) { signal == start_signal ? measurement.start() : measurement.stop(); });
-  const Measured& measured = measurement.result();
-  if (!measured.profile) return std::nullopt;
+  if (ranks.rank() != 0) return std::nullopt;
+  if (!result.profile) return result;
 
+  const Measured& measured = measurement.result();
+  Profile& simulated = *result.profile;
   Profile profile = *measured.profile;
   profile.code = miniapp_code;
   profile.workload = simulated.workload;
   profile.layout = describe_layout(choice, teams, placement, claim, domain);
-  profile.steps = options.steps;
+  profile.steps = simulated.steps;
   profile.resident_bytes = simulated.resident_bytes;
   profile.physics = simulated.physics;
   simulated.build.nvtx = profile.build.nvtx;
@@ -192,14 +193,17 @@ std::optional<Benchmark> run_benchmark(Options options, const Communicator& rank
   profile.build.compiler = __VERSION__;
   profile.host = topology.host;
   if (claim.device) profile.host.gpu = claim.device->info().name;
-  profile.provenance = {options.command, started, scenario.settling_steps + options.warmup,
+  profile.provenance = {options.command, started,
+                        std::max<std::int64_t>(plan.schedule.warmup_end - plan.schedule.done, 0),
                         Source::regions};
   profile.counters = measured.meters.counters;
   add_energy(profile.energy, measured.meters.energy);
   profile.conditions.shared_cores =
       placement.oversubscribed || measured.longest_queued > 0.05 * profile.seconds;
   add_warnings(profile, placement, measured.meters);
-  return Benchmark{std::move(profile), measured.meters.refusal};
+  result.profile = std::move(profile);
+  result.refusal = measured.meters.refusal;
+  return result;
 }
 
 }  // namespace mdperf::md

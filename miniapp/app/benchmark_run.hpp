@@ -7,12 +7,14 @@
 namespace mdperf::md {
 
 struct Benchmark {
-  Profile profile;
+  std::optional<Profile> profile;  ///< None if a signal ended the run before any step was timed.
   /// Which meters the host denies. It says nothing against the run, so the profile omits it.
   std::optional<std::string> refusal;
+  std::optional<std::string> ending;   ///< If a signal ended the run: when, and how to go on.
+  std::optional<std::string> failure;  ///< Of the last checkpoint, which leaves the profile sound.
 };
 
-/// Collective. Sets the run up, warms it up and times it. Rank 0 gets the profile.
+/// Collective. Sets the run up, warms it up and times it. Rank 0 gets the result.
 std::optional<Benchmark> run_benchmark(Options options, const Communicator& ranks);
 
 }  // namespace mdperf::md

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 #include <vector>
 
 #include "core/error.hpp"
@@ -123,6 +124,40 @@ void add_physics_options(CLI::App& app, Options& options, TypedOptions& typed) {
   add("--coupling-time", options.coupling_time, "Of the thermostat; 500 steps", 1e-9, 1e9);
 }
 
+void add_file_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Trajectory and restart");
+  CLI::Option* const trajectory =
+      app.add_option("--trajectory", options.trajectory, "A LAMMPS dump, such as run.lammpstrj");
+  app.add_option("--trajectory-interval", options.trajectory_interval, "Steps between frames; 100")
+      ->transform(count())
+      ->needs(trajectory);
+  CLI::Option* const checkpoint =
+      app.add_option("--checkpoint", options.checkpoint, "Save the run to this file when it ends");
+  app.add_option("--checkpoint-interval", options.checkpoint_interval, "And every so many steps")
+      ->transform(count())
+      ->needs(checkpoint);
+  app.add_option("--restart", options.restart, "Continue the run in this checkpoint")
+      ->excludes("--like");
+}
+
+/// Only a checkpoint may replace the one that the run started from.
+void check_files_differ(const Options& options) {
+  const auto check = [](const char* a, const std::optional<std::string>& first, const char* b,
+                        const std::optional<std::string>& second) {
+    const auto place = [](const std::string& path) {
+      std::error_code ignored;
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    };
+    if (!first || !second || place(*first) != place(*second)) return;
+    throw UsageError(fmt::format("{} and {} both name {}; give each its own file", a, b, *first));
+  };
+  check("--output", options.output, "--trajectory", options.trajectory);
+  check("--output", options.output, "--checkpoint", options.checkpoint);
+  check("--output", options.output, "--restart", options.restart);
+  check("--trajectory", options.trajectory, "--checkpoint", options.checkpoint);
+  check("--trajectory", options.trajectory, "--restart", options.restart);
+}
+
 void add_gpu_options(CLI::App& app, Options& options, TypedOptions& typed) {
   app.option_defaults()->group(gpu_group);
   app.add_option("--offload", typed.offload, "Each adds to the one before; by default resident")
@@ -211,6 +246,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv, bool pri
   app.set_version_flag("--version", fmt::format("mdperf-md {}", mdperf_version()));
   add_run_options(app, options, typed);
   add_physics_options(app, options, typed);
+  add_file_options(app, options);
   add_gpu_options(app, options, typed);
   try {
     app.parse(argc, argv);
@@ -222,14 +258,16 @@ std::optional<Options> parse_options(int argc, const char* const* argv, bool pri
   }
 
   for (const CLI::Option* given : app.parse_order()) {
+    options.given.insert(given->get_name());
     if (given->get_group() == gpu_group && !options.backend.uses_gpu()) {
       throw UsageError(fmt::format("{} needs --backend cuda or opencl", given->get_name()));
     }
   }
+  check_files_differ(options);
   read_kernel(typed, options);
   read_gpu_options(typed, options);
   options.thermostat = typed.thermostat != "none";
-  if (options.coupling_time && !options.thermostat) {
+  if (options.coupling_time && !options.thermostat && !options.restart) {
     throw UsageError("--coupling-time needs --thermostat v-rescale");
   }
   const bool is_reference = options.backend.name == "reference";
@@ -242,8 +280,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv, bool pri
   if (typed.like) {
     const std::string likeness = make_like(*typed.like, stated, options);
     if (print) fmt::print("{}", likeness);
-  } else if (!stated.workload) {
-    throw UsageError(fmt::format("a workload is required: {}; or use --like with a profile",
+  } else if (!stated.workload && !options.restart) {
+    throw UsageError(fmt::format("a workload is required: {}; or use --like or --restart",
                                  listed(workload_names(), "or")));
   }
   options.command = "mdperf-md";

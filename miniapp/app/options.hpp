@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,13 @@ struct Options {
   bool balance = false;
   std::optional<std::string> simd;
   std::optional<std::string> output;
+  std::optional<std::string> trajectory;
+  std::int64_t trajectory_interval = 100;
+  std::optional<std::string> checkpoint;
+  std::optional<std::int64_t> checkpoint_interval;
+  std::optional<std::string> restart;
   bool progress = false;
+  std::set<std::string> given;  ///< The names of the options that were typed.
   std::string command;
 };
 

@@ -1,5 +1,5 @@
 // A particle rank sends its mesh rank an order, and if that asks for forces, its atoms. The forces
-// come back, followed by the sums if they were asked for.
+// come back, followed by a report if the sums were asked for.
 #include <algorithm>
 #include <cstdint>
 #include <stdexcept>
@@ -8,6 +8,7 @@
 #include "instrumentation/region.hpp"
 #include "miniapp/mesh/mesh.hpp"
 #include "miniapp/mesh/partition.hpp"
+#include "miniapp/stop_signal.hpp"
 
 namespace mdperf::md {
 namespace {
@@ -18,6 +19,12 @@ struct Order {
   Request request = Request::forces;
   std::int32_t number = 0;  ///< Of atoms, or of the signal.
   Vec3 origin{};
+};
+
+struct Report {
+  ForceSums sums;
+  std::int64_t must_stop =
+      0;  ///< A mesh rank that gets a signal has no other way to tell the rest.
 };
 
 auto bytes_of(auto& item) { return std::as_writable_bytes(std::span(&item, 1)); }
@@ -39,11 +46,11 @@ class StandIn final : public Mesh<Real> {
     // A copy, since an error may destroy the caller's atoms while they are under way.
     atoms_.assign(atoms.begin(), atoms.end());
     forces_.resize(atoms.size());
-    sums_ = {};
+    report_ = {};
     messages_.send(bytes_of(order_), server_);
     messages_.send(std::as_bytes(std::span(atoms_)), server_);
     messages_.receive(std::as_writable_bytes(std::span(forces_)), server_);
-    if (with_sums) messages_.receive(bytes_of(sums_), server_);
+    if (with_sums) messages_.receive(bytes_of(report_), server_);
     const double bytes = 2.0 * static_cast<double>(atoms.size_bytes());
     region.count({.bytes = bytes, .streamed_bytes = bytes});
   }
@@ -61,7 +68,8 @@ class StandIn final : public Mesh<Real> {
     }
     const double bytes = 3.0 * order_.number * sizeof(Quad<Real>);
     region.count({3.0 * order_.number, 3.0 * order_.number, bytes, bytes});
-    return sums_;
+    if (report_.must_stop != 0) request_stop();
+    return report_.sums;
   }
 
   [[nodiscard]] double resident_bytes() const override {
@@ -73,7 +81,7 @@ class StandIn final : public Mesh<Real> {
   Order order_;
   std::vector<Quad<Real>> atoms_;
   std::vector<Quad<Real>> forces_;
-  ForceSums sums_;
+  Report report_;
   Messages messages_;  ///< Last, so that it waits before the buffers go.
 };
 
@@ -99,7 +107,7 @@ class Clients {
     const Vec3 origin = receive_atoms();
     try {
       mesh.start(atoms_, origin, with_sums);
-      sums_ = mesh.finish(forces_);
+      report_ = {mesh.finish(forces_), is_stop_requested() ? 1 : 0};
     } catch (const std::runtime_error& error) {
       // No other rank knows, so this must not pass for one of the errors that all throw alike.
       throw std::runtime_error(error.what());
@@ -108,7 +116,7 @@ class Clients {
     const Region region(label);
     for (int c = 0; c < count(); ++c) {
       messages_.send(std::as_bytes(part(forces_, c)), first_ + c);
-      if (with_sums) messages_.send(bytes_of(c == 0 ? sums_ : no_sums_), first_ + c);
+      if (with_sums) messages_.send(bytes_of(c == 0 ? report_ : no_report_), first_ + c);
     }
   }
 
@@ -151,8 +159,8 @@ class Clients {
   std::vector<int> starts_;
   std::vector<Quad<Real>> atoms_;
   std::vector<Quad<Real>> forces_;
-  ForceSums sums_;
-  ForceSums no_sums_;
+  Report report_;
+  Report no_report_;
   Messages messages_;
 };
 
