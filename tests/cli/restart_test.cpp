@@ -89,7 +89,7 @@ TEST_F(Restart, WritesCopperInAngstromAndCountsTheBytes) {
       "-o run.json");
   const std::string text = bytes_of("t");
   EXPECT_THAT(text, HasSubstr("ITEM: BOX BOUNDS pp pp pp\n0 14.460000\n"));
-  EXPECT_THAT(text, HasSubstr("\n  2  1 Cu   0.0000   0.0000   3.6150\n"));
+  EXPECT_THAT(text, HasSubstr("\n 38  1 Cu   1.8075   1.8075   3.6150\n"));
   const nlohmann::json profile = run("cat run.json").json();
   double bytes = 0;
   for (const auto& region : profile["regions"]) {
