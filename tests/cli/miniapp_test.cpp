@@ -57,7 +57,9 @@ TEST_F(Miniapp, DescribesWaterInSiUnitsAndKeepsPmeRanksApart) {
   EXPECT_EQ(recorded["workload"]["electrostatics"], "pme");
   EXPECT_EQ(recorded["layout"]["pme_ranks"], 1);
   for (const json& entry : recorded["regions"]) {
-    if (entry["phase"] == "pme_fft") EXPECT_EQ(entry["resource"], "pme");
+    if (entry["phase"] == "pme_fft") {
+      EXPECT_EQ(entry["resource"], "pme");
+    }
   }
   EXPECT_EQ(region(recorded, "wait for particle ranks")["resource"], "pme");
   EXPECT_EQ(region(recorded, "pair forces")["resource"], "pp");
@@ -166,11 +168,12 @@ class Work : public Miniapp, public ::testing::WithParamInterface<Counted> {};
 TEST_P(Work, OfEveryPhaseIsWithinFivePercentOfWhatTheRunCounts) {
   const auto [workload, ranks, pme_ranks, options] = GetParam();
   if (ranks > 1 && !has_mpi()) GTEST_SKIP() << "this build has no MPI";
-  const auto counts = counts_of(
-      profile(ranks > 1 ? "$MPIRUN -n " + std::to_string(ranks) : "",
-              "--steps 100 --threads 1 --pme-ranks " + std::to_string(pme_ranks) + " " + options,
-              workload));
-  const json modelled = run("mdperf predict run.json --json").json()["points"][0]["work_per_step"];
+  const std::string layout = " --threads 1 --pme-ranks " + std::to_string(pme_ranks) + " ";
+  const auto counts = counts_of(profile(ranks > 1 ? "$MPIRUN -n " + std::to_string(ranks) : "",
+                                        "--steps 100" + layout + options, workload));
+  const json modelled =
+      run("mdperf predict run.json --json --ranks " + std::to_string(ranks) + layout)
+          .json()["points"][0]["work_per_step"];
   ASSERT_EQ(modelled.size(), counts.size());
   for (const json& phase : modelled) {
     for (const auto& [key, count] : counts.at(phase["phase"])) {
@@ -186,7 +189,7 @@ INSTANTIATE_TEST_SUITE_P(
                       Counted{"slab", 4, 0, "--atoms 16k --warmup 200"},
                       Counted{"eam", 4, 0, "--atoms 7k"},
                       Counted{"water", 4, 0, "--atoms 3k --cutoff 0.8 --warmup 0"},
-                      Counted{"membrane", 5, 2, "--atoms 3k --cutoff 0.8 --warmup 0"}),
+                      Counted{"membrane", 5, 2, "--atoms 4k --warmup 0"}),
     [](const auto& test) { return test.param.workload + std::to_string(test.index); });
 
 class Halo : public Miniapp, public ::testing::WithParamInterface<int> {};
