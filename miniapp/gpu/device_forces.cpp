@@ -1,7 +1,5 @@
 #include "miniapp/gpu/device_forces.hpp"
 
-#include <cstdlib>
-
 namespace mdperf::md::gpu {
 
 DeviceForces::DeviceForces(Queue& queue, const BackendChoice& choice, const BackendContext& context)
@@ -18,8 +16,7 @@ DeviceForces::DeviceForces(Queue& queue, const BackendChoice& choice, const Back
   }
   const Ewald* const ewald = context.field.ewald();
   if (ewald != nullptr && choice.gpu.offload >= Offload::pme && teams.world().size() == 1) {
-    mesh_.emplace(queue, std::getenv("TUNE_SERIAL") ? Stream::local : Stream::mesh,
-                  context.domain.box, *ewald, sums_);
+    mesh_.emplace(queue, Stream::mesh, context.domain.box, *ewald, sums_);
   }
   uses_halo_stream_ = halo_list_ || bonded_ || choice.gpu.share != 1;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <variant>
 
 #include "miniapp/potentials/potentials.hpp"
@@ -98,8 +97,8 @@ void PairKernels::walk(Kernel& kernel, const PairList& list, Stream stream) {
 
 /// It must not follow the list's length, which changes while a graph stays the same.
 int PairKernels::parts(const PairList& list) const {
-  static const int warps_per_unit =
-      std::getenv("TUNE_WARPS") ? std::atoi(std::getenv("TUNE_WARPS")) : 80;
+  // Four times what a multiprocessor holds, so that the last of them leave little idle time.
+  constexpr int warps_per_unit = 80;
   const int wanted = warps_per_unit * queue_.device().info().units;
   return std::clamp(wanted / slots_.supers() + 1, 1, std::max(1, list.stride() / batch_size / 2));
 }

@@ -3,16 +3,12 @@
 // one atom of the current j-cluster. A j-cluster's force is summed over its tiles and then across
 // the warp, so that it costs one atomic instruction.
 
-#ifndef GROUPS
-#define GROUPS 20
-#endif
+// With room for 20 warps on a multiprocessor, no kernel spills; those that sum need more registers.
+enum { resident_warps = 20, resident_warps_with_sums = 16 };
 
 typedef struct {
   float4 partners[warp_size];
   Entry entries[batch_size];
-#ifdef OWN_SHARED
-  float4 own[super_size];
-#endif
 #ifdef PAIR_HAS_KINDS
   float2 partner_coefficients[warp_size];
   int partner_keys[warp_size];
@@ -22,9 +18,7 @@ typedef struct {
 } Stage;
 
 typedef struct {
-#ifndef OWN_SHARED
   float4 positions[i_clusters];
-#endif
   float3 forces[i_clusters];
   float3 sums;  // Energy, virial and pairs in range.
 } OwnAtoms;
@@ -48,11 +42,7 @@ FUNCTION float3 interact_tiles(const PairConstants* constants, GLOBAL const floa
   for (int k = 0; k < i_clusters; ++k) {
     if ((bits & 1u << k) == 0) continue;
     const int i = k * i_size + lane_index() % i_size;
-#ifdef OWN_SHARED
-    const float4 position = stage->own[i];
-#else
     const float4 position = own->positions[k];
-#endif
     const float3 r = xyz(position) - xyz(partner);
     pair.r2 = dot(r, r);
     if (!(pair.r2 < constants->cutoff2) || (is_masked && i >= end)) continue;
@@ -103,20 +93,15 @@ FUNCTION void walk_list(PAIR_PARAMETERS, bool with_sums, LOCAL Stage* stage, LOC
   own.sums = vector3(0, 0, 0);
   UNROLL
   for (int k = 0; k < i_clusters; ++k) {
-#ifndef OWN_SHARED
     own.positions[k] = positions[super * super_size + k * i_size + lane % i_size];
-#endif
     own.forces[k] = vector3(0, 0, 0);
   }
-  for (int k = lane; k < super_size; k += warp_size) {
-#ifdef OWN_SHARED
-    stage->own[k] = positions[super * super_size + k];
-#endif
 #ifdef PAIR_HAS_KINDS
+  for (int k = lane; k < super_size; k += warp_size) {
     stage->own_coefficients[k] = coefficients[super * super_size + k];
     stage->own_keys[k] = tags[super * super_size + k].exclusion_key;
-#endif
   }
+#endif
 
   for (int first = begin; first < length; first += parts * batch_size) {
     const Entry entry = next;
@@ -159,8 +144,8 @@ FUNCTION void walk_list(PAIR_PARAMETERS, bool with_sums, LOCAL Stage* stage, LOC
   }
 
 #ifdef PAIR_IS_DENSITY
-PAIR_KERNEL(eam_density, GROUPS, false)
+PAIR_KERNEL(eam_density, resident_warps, false)
 #else
-PAIR_KERNEL(pair_forces, GROUPS, false)
-PAIR_KERNEL(pair_sums, 16, true)
+PAIR_KERNEL(pair_forces, resident_warps, false)
+PAIR_KERNEL(pair_sums, resident_warps_with_sums, true)
 #endif
