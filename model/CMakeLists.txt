@@ -8,6 +8,7 @@ mdperf_library(model advice.cpp calibrated_model.cpp device_step.cpp equations.c
                whole_step/fit.cpp whole_step/parts.cpp whole_step/predictor.cpp whole_step/setup.cpp
                work/domain_grid.cpp work/geometry.cpp work/gromacs_work.cpp work/lammps_work.cpp
                work/pme_work.cpp work/problem.cpp work/step_work.cpp
+               work/miniapp/atom_lists.cpp
                work/miniapp/counts.cpp work/miniapp/density.cpp work/miniapp/mesh.cpp
                work/miniapp/mesh_grid.cpp work/miniapp/messages.cpp work/miniapp/pairs.cpp
                work/miniapp/step.cpp work/miniapp/zones.cpp)

@@ -40,6 +40,9 @@ struct Adviser {
     const int offered = std::min(profile.host.simd_bits.value_or(0), 256);
     const int used = profile.build.simd_bits.value_or(offered);
     if (used >= offered || uses_gpus(profile)) return std::nullopt;
+    if (profile.code == miniapp_code && profile.workload.neighbors) {
+      return "Use --kernel cluster: the kernels on per-atom lists are scalar.";
+    }
     const double simd_share =
         used == 0 ? 1 : core_efficiency(Engine::gromacs, Phase::nonbonded).simd_share;
     StepTimes wider = step.times;

@@ -38,13 +38,16 @@ CoreEfficiency core_efficiency(Engine engine, Phase phase) {
 double core_seconds(const PhaseWork& work, const Problem& problem, const Placement& placement,
                     const Cpu& cpu) {
   constexpr double cycles_per_serial_item = 6;
+  const bool is_like_lammps = problem.engine == Engine::miniapp && problem.listed_pairs &&
+                              (work.phase == Phase::nonbonded || work.phase == Phase::search);
   const double share = core_share(cpu, placement);
   const double peak =
       ceilings_of(cpu, placement, work.resource, 1).peak(problem.precision).flop_rate;
   // What the same cores would peak at with two 256-bit units: the rate of code that SIMD misses.
   const double plain_peak =
       placement.threads * share * cpu.clock->value * 128 / problem.real_bytes();
-  const auto [of_peak, simd_share] = core_efficiency(problem.engine, work.phase);
+  const auto [of_peak, simd_share] =
+      core_efficiency(is_like_lammps ? Engine::lammps : problem.engine, work.phase);
   // The few flops of packing messages are among its items.
   const double flops = work.phase == Phase::pme_comm ? 0 : work.flops;
   const double parallel = flops / of_peak * (simd_share / peak + (1 - simd_share) / plain_peak);

@@ -83,9 +83,9 @@ void infer_mesh_spacing(const Vec3& box, PmeSettings& pme) {
 
 void note_approximations(const Profile& profile, std::vector<std::string>& assumptions) {
   const Layout& layout = profile.layout;
-  if (profile.build.cluster_i == 1) {
+  if (profile.build.cluster_i == 1 && !profile.workload.neighbors) {
     assumptions.emplace_back(
-        "Lists of single atoms are given the cluster kernel's costs, so the model's flops and "
+        "The reference back end is given the cluster kernel's costs, so the model's flops and "
         "bytes tell only how the work scales.");
   }
   if (layout.halo == HaloMethod::half) {
@@ -188,6 +188,8 @@ Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions
   if (problem.engine == Engine::miniapp) {
     problem.minimum_cell = workload.minimum_cell.value_or(problem.list_cutoff);
     problem.prune_interval = workload.prune_interval;
+    problem.listed_pairs = workload.neighbors;
+    problem.is_full_list = workload.full_list == true;
     problem.material = material_of(workload);
     problem.is_balanced = profile.layout.balanced == true;
     note_approximations(profile, assumptions);

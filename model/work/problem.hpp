@@ -52,7 +52,8 @@ struct Problem {
   double constraint_flops = 0;
   bool times_fft_apart = true;
   bool fixes_iterate = false;
-  bool is_balanced = false;  ///< The mini-app moves its domains' walls to even out the load.
+  bool is_balanced = false;   ///< The mini-app moves its domains' walls to even out the load.
+  bool is_full_list = false;  ///< The mini-app's per-atom list, of `listed_pairs`, has each twice.
 
   [[nodiscard]] double density() const { return atoms / volume(box); }
   [[nodiscard]] double real_bytes() const { return precision == Precision::mixed ? 4 : 8; }

@@ -188,6 +188,7 @@ INSTANTIATE_TEST_SUITE_P(
                       Counted{"lj", 1, 0, "--atoms 7k --potential morse --temperature 5"},
                       Counted{"slab", 4, 0, "--atoms 16k --warmup 200"},
                       Counted{"eam", 4, 0, "--atoms 7k"},
+                      Counted{"lj", 1, 0, "--atoms 11k --warmup 200 --kernel verlet"},
                       Counted{"water", 4, 0, "--atoms 3k --cutoff 0.8 --warmup 0"},
                       Counted{"membrane", 5, 2, "--atoms 4k --warmup 0"}),
     [](const auto& test) { return test.param.workload + std::to_string(test.index); });

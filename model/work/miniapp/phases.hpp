@@ -24,6 +24,11 @@ double pair_data_bytes(const Problem& problem, const Counts& n);
 PhaseWork pair_search(const Problem& problem, const Counts& n);
 PhaseWork pair_forces(const Problem& problem, const Placement& placement, const Counts& n);
 
+/// The same three for per-atom lists.
+double atom_list_bytes(const Problem& problem, const Grid& grid, const Counts& n);
+PhaseWork atom_list_search(const Problem& problem, const Grid& grid, const Counts& n);
+PhaseWork atom_list_forces(const Problem& problem, const Placement& placement, const Counts& n);
+
 /// The halo, migration and global sums.
 void add_messages(const Problem& problem, const Placement& placement, const Counts& n,
                   StepWork& work);

@@ -7,12 +7,14 @@ namespace mdperf {
 namespace miniapp {
 namespace {
 
-/// Single atoms live in their clusters, fillers included, and molecules in their own order.
+/// Single atoms live in their clusters, fillers included, if the kernel has any.
+bool keeps_own_order(const Problem& problem) { return problem.pme || problem.listed_pairs; }
+
 PhaseWork integrate(const Problem& problem, const Counts& n) {
   const double real = problem.real_bytes();
   const double sums = 1 / problem.sum_interval;
   PhaseWork work{.phase = Phase::integrate, .barriers = 2};
-  if (!problem.pme) {
+  if (!keeps_own_order(problem)) {
     add_pass(work, problem.cluster_i * n.own_clusters, 12 + 12 * sums, (18 + 6 * sums) * real);
     return work;
   }
@@ -54,14 +56,20 @@ PhaseWork bonded(const Problem& problem, const Counts& n) {
 StepWork miniapp_work(const Problem& problem, const Placement& placement) {
   using namespace miniapp;
   const Counts n = count_items(problem, placement.grid);
-  const double own_arrays =
-      problem.pme ? 4 * (2 * n.held() + n.atoms) : 3 * problem.cluster_i * n.own_clusters;
-  StepWork work{.phases = {pair_search(problem, n), pair_forces(problem, placement, n),
-                           integrate(problem, n)},
-                .atoms = n.atoms,
-                .ghosts = n.ghosts(),
-                .pp_working_set = pair_data_bytes(problem, n) + own_arrays * problem.real_bytes(),
-                .unevenness = problem.is_balanced ? 0 : std::max(0.0, n.most_tiles / n.tiles - 1)};
+  const double own_arrays = keeps_own_order(problem) ? 4 * (2 * n.held() + n.atoms)
+                                                     : 3 * problem.cluster_i * n.own_clusters;
+  const bool per_atom = problem.listed_pairs.has_value();
+  const double pair_data =
+      per_atom ? atom_list_bytes(problem, placement.grid, n) : pair_data_bytes(problem, n);
+  StepWork work{
+      .phases = {per_atom ? atom_list_search(problem, placement.grid, n) : pair_search(problem, n),
+                 per_atom ? atom_list_forces(problem, placement, n)
+                          : pair_forces(problem, placement, n),
+                 integrate(problem, n)},
+      .atoms = n.atoms,
+      .ghosts = n.ghosts(),
+      .pp_working_set = pair_data + own_arrays * problem.real_bytes(),
+      .unevenness = problem.is_balanced ? 0 : std::max(0.0, n.most_tiles / n.tiles - 1)};
   if (problem.material.waters > 0) work.phases.push_back(settle(problem, n));
   if (problem.material.terms != Vec3{}) work.phases.push_back(bonded(problem, n));
   if (placement.pp_ranks() > 1) add_messages(problem, placement, n, work);
