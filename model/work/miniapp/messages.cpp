@@ -38,8 +38,8 @@ void add_messages(const Problem& problem, const Placement& placement, const Coun
   work.phases.push_back(halo);
   work.phases.push_back(migrate);
   work.phases.push_back({.phase = Phase::collective,
-                         .traffic = {global_sum(placement, searches, 24),
-                                     global_sum(placement, 1 / problem.sum_interval, 32)}});
+                         .traffic = {global_sum(placement, searches, 32),
+                                     global_sum(placement, 1 / problem.sum_interval, 40)}});
 }
 
 }  // namespace mdperf::miniapp
