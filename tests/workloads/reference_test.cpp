@@ -21,14 +21,16 @@ struct NistWater {
   double dispersion, real, fourier, self, intramolecular;
 };
 
-/// In nm, and inside the box.
-Particles read_nist(const std::filesystem::path& path, const md::ForceField& field) {
+/// In nm, and inside the box. Sets `domain`, to which the particles refer.
+Particles read_nist(const std::filesystem::path& path, const md::ForceField& field,
+                    md::Domain& domain) {
   std::ifstream in(path);
   int count = 0;
   std::string word;
   Vec3 box{};
   in >> count >> word >> box[0] >> box[1] >> box[2];
-  Particles particles{.domain = {0.1 * box, {1, 1, 1}}, .forces = std::vector<Vec3>(count)};
+  domain = {0.1 * box, {1, 1, 1}};
+  Particles particles{.domain = domain, .forces = std::vector<Vec3>(count)};
   for (Vec3 position{}; in >> word >> position[0] >> position[1] >> position[2];) {
     for (int d = 0; d < 3; ++d) position[d] = std::remainder(position[d], box[d]);
     particles.sites.push_back(field.site(particles.home_count()));
@@ -42,7 +44,8 @@ void expect_nist_terms(const NistWater& nist) {
   SCOPED_TRACE(nist.file);
   const md::Scenario water = md::make_scenario({.workload = "water", .shifted = false});
   md::ForceField field = water.field;
-  Particles particles = read_nist(shared_data("nist").value_or("") / nist.file, field);
+  md::Domain domain;
+  Particles particles = read_nist(shared_data("nist").value_or("") / nist.file, field, domain);
   const Vec3 box = particles.domain.box;
   field.interaction = md::Ewald{5.6 / box[0], {32, 32, 32}, 6};
   const auto expect = [&](double found, double kelvin) {
