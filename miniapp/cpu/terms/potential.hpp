@@ -8,6 +8,8 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
+#include <numbers>
+
 #include "miniapp/cpu/terms/batch.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -30,6 +32,30 @@ struct Lanes {
   HWY_INLINE Lanes operator/(Lanes other) const { return hn::Div(v, other.v); }
 };
 
+/// In single precision it gives up the last bits, |x| roundings of them, and stops at 2^-125 and
+/// 2^126. With Highway's own, which does neither, the Morse kernel takes a third longer.
+template <class D>
+HWY_INLINE hn::Vec<D> quick_exponential(D d, hn::Vec<D> x) {
+  if constexpr (sizeof(hn::TFromD<D>) == sizeof(float)) {
+    const hn::RebindToSigned<D> integers;
+    const auto power = hn::Clamp(hn::Mul(x, hn::Set(d, std::numbers::log2e_v<float>)),
+                                 hn::Set(d, -125), hn::Set(d, 126));
+    // Adding 1.5 * 2^23 rounds to a whole number, which is left in the low bits.
+    const auto rounded = hn::Add(power, hn::Set(d, 0x1.8p23F));
+    const auto rest = hn::Sub(power, hn::Sub(rounded, hn::Set(d, 0x1.8p23F)));
+    // 2^rest by its Taylor series, in two chains.
+    const auto rest2 = hn::Mul(rest, rest);
+    auto even = hn::MulAdd(hn::Set(d, 1.540353039e-4F), rest2, hn::Set(d, 9.618129108e-3F));
+    auto odd = hn::MulAdd(hn::Set(d, 1.333355815e-3F), rest2, hn::Set(d, 0.05550410866F));
+    even = hn::MulAdd(hn::MulAdd(even, rest2, hn::Set(d, 0.2402265070F)), rest2, hn::Set(d, 1));
+    odd = hn::MulAdd(odd, rest2, hn::Set(d, std::numbers::ln2_v<float>));
+    return hn::BitCast(d, hn::Add(hn::BitCast(integers, hn::MulAdd(odd, rest, even)),
+                                  hn::ShiftLeft<23>(hn::BitCast(integers, rounded))));
+  } else {
+    return hn::Exp(d, x);
+  }
+}
+
 #define MDPERF_LANES_FUNCTION(name, result)             \
   template <class Real>                                 \
   HWY_INLINE Lanes<Real> name(Lanes<Real> x) {          \
@@ -39,7 +65,7 @@ struct Lanes {
 MDPERF_LANES_FUNCTION(reciprocal, hn::Div(hn::Set(d, 1), x.v))
 MDPERF_LANES_FUNCTION(square_root, hn::Sqrt(x.v))
 MDPERF_LANES_FUNCTION(inverse_square_root, inverse_root(x.v))
-MDPERF_LANES_FUNCTION(exponential, hn::Exp(d, x.v))
+MDPERF_LANES_FUNCTION(exponential, quick_exponential(d, x.v))
 MDPERF_LANES_FUNCTION(logarithm, hn::Log(d, x.v))
 MDPERF_LANES_FUNCTION(sine, hn::Sin(d, x.v))
 MDPERF_LANES_FUNCTION(cosine, hn::Cos(d, x.v))
