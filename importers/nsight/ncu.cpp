@@ -178,8 +178,10 @@ class LaunchTotals {
           "the file has no complete flop counts (add, multiply and FMA); for a roofline, run: {}",
           ncu_command));
     }
+    // The compiler also loads constants through this pipe, in kernels that multiply no matrix.
     if (tensor_cores_)
-      all.emplace_back("kernels used the tensor cores, whose flops are not counted");
+      all.emplace_back(
+          "the tensor pipe was used; if that was for matrices, their flops are not counted");
     if (several_gpus_)
       all.push_back(
           fmt::format("kernels ran on several models of GPU; the peaks are those of the {}", gpu_));

@@ -76,7 +76,7 @@ void DeviceMesh::add_forces(const MeshAtoms& atoms, bool with_sums) {
   const double charged = atoms.charged;
   const auto points = static_cast<double>(grid_.size());
   const auto waves = static_cast<double>(spectrum_.size());
-  const double splines = 3 * (3 + 2 * n * (n - 1));
+  const double splines = 3 * (1 + 2 * n * n);
   const double touched = sizeof(Float4) + sizeof(float) * n * n * n;
   const double atom_bytes = 1.0 * sizeof(Float4) * atoms.slots;
 
@@ -96,7 +96,7 @@ void DeviceMesh::add_forces(const MeshAtoms& atoms, bool with_sums) {
   const double fft_bytes = sizeof(float) * points + 5 * sizeof(Float2) * waves;
   const Work transform{fft_flops, fft_flops, fft_bytes, fft_bytes};
   queue_.run(fft, transform, [&] { fft_->forward(); });
-  const Work solving{7 * waves, 7 * waves, 5 * sizeof(Float2) * waves, 2 * sizeof(Float2) * waves};
+  const Work solving{9 * waves, 9 * waves, 5 * sizeof(Float2) * waves, 2 * sizeof(Float2) * waves};
   queue_.run(solve, solving, [&] {
     launch(solve_, stream_, std::ssize(spectrum_), plain_group, constants_, with_sums ? 1 : 0,
            axes_, spectrum_, sums_.buckets());

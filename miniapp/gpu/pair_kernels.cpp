@@ -97,7 +97,7 @@ void PairKernels::walk(Kernel& kernel, const PairList& list, Stream stream) {
 
 /// It must not follow the list's length, which changes while a graph stays the same.
 int PairKernels::parts(const PairList& list) const {
-  // Four times what a multiprocessor holds, so that the last of them leave little idle time.
+  // Over twice what a multiprocessor holds, so that the last of them leave little idle time.
   constexpr int warps_per_unit = 80;
   const int wanted = warps_per_unit * queue_.device().info().units;
   return std::clamp(wanted / slots_.supers() + 1, 1, std::max(1, list.stride() / batch_size / 2));

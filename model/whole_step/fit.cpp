@@ -45,13 +45,16 @@ double covariance(const Setup& a, const Setup& b) {
   constexpr double scale_length = 2.5;
   constexpr double staging_deviation = 0.25;
   const auto width = [](const Setup& of) { return of.gpus > 0 ? of.gpus : of.placement.workers(); };
+  // The mini-app's runs of different sizes are one material, and on one GPU a straight line.
+  const bool is_one_line = a.problem.engine == Engine::miniapp && a.gpus == 1 && b.gpus == 1;
   const double apart =
-      std::hypot(std::log(width(a) / width(b)), std::log(a.problem.atoms / b.problem.atoms) / 2,
+      std::hypot(std::log(width(a) / width(b)),
+                 std::log(a.problem.atoms / b.problem.atoms) / (is_one_line ? 20 : 2),
                  std::log(1.0 * a.placement.nodes / b.placement.nodes) / 2) /
       scale_length;
   const bool same_staging = a.gpus > 1 && b.gpus > 1 && a.gpu_comm == b.gpu_comm;
   return square(scale_deviation) * (1 + apart) * std::exp(-apart) +
-         (a.system == b.system ? square(system_deviation) : 0) +
+         (a.system == b.system || is_one_line ? square(system_deviation) : 0) +
          (a.hardware == b.hardware ? square(other_machine_deviation) / 2 : 0) +
          (same_staging ? square(staging_deviation) / 2 : 0);
 }

@@ -94,7 +94,10 @@ Parts gpu_parts(const Setup& setup, const Machine& machine) {
 
   Parts parts{};
   parts[compute] = all_work / setup.gpus;
-  parts[memory] = atoms * uncached_bytes * missed / value_or(gpu.memory_bandwidth, 1.5e12);
+  // On an H100 the mini-app's time per atom is the same whether or not its atoms fit in L2.
+  const double bytes =
+      problem.engine == Engine::miniapp ? 2 * resident_bytes : uncached_bytes * missed;
+  parts[memory] = atoms * bytes / value_or(gpu.memory_bandwidth, 1.5e12);
   // Half of a short kernel's cost is its launch, and half the GPU's own latency, in cycles.
   parts[fixed] = launches * (value_or(gpu.launch_latency, 5e-6) / 2 + 4000 / clock);
   if (setup.host_updates) {

@@ -3,12 +3,14 @@
 // one atom of the current j-cluster. A j-cluster's force is summed over its tiles and then across
 // the warp, so that it costs one atomic instruction.
 
-// With room for 20 warps on a multiprocessor, no kernel spills; those that sum need more registers.
-enum { resident_warps = 20, resident_warps_with_sums = 16 };
+// With the i-atoms in registers, only 20 warps fit on a multiprocessor, and on an H100 the kernel
+// takes 12 to 19% longer. Those that sum need more registers.
+enum { resident_warps = 32, resident_warps_with_sums = 16 };
 
 typedef struct {
   float4 partners[warp_size];
   Entry entries[batch_size];
+  float4 own[super_size];
 #ifdef PAIR_HAS_KINDS
   float2 partner_coefficients[warp_size];
   int partner_keys[warp_size];
@@ -18,14 +20,13 @@ typedef struct {
 } Stage;
 
 typedef struct {
-  float4 positions[i_clusters];
   float3 forces[i_clusters];
   float3 sums;  // Energy, virial and pairs in range.
-} OwnAtoms;
+} OwnSums;
 
 // Returns this lane's force on its atom of the j-cluster. Few entries need `is_masked`.
 FUNCTION float3 interact_tiles(const PairConstants* constants, GLOBAL const float4* tables,
-                               LOCAL const Stage* stage, int index, uint bits, OwnAtoms* own,
+                               LOCAL const Stage* stage, int index, uint bits, OwnSums* own,
                                bool is_masked, bool with_sums) {
   const int j = index * j_size + lane_index() / i_size;
   const float4 partner = stage->partners[j];
@@ -42,7 +43,7 @@ FUNCTION float3 interact_tiles(const PairConstants* constants, GLOBAL const floa
   for (int k = 0; k < i_clusters; ++k) {
     if ((bits & 1u << k) == 0) continue;
     const int i = k * i_size + lane_index() % i_size;
-    const float4 position = own->positions[k];
+    const float4 position = stage->own[i];
     const float3 r = xyz(position) - xyz(partner);
     pair.r2 = dot(r, r);
     if (!(pair.r2 < constants->cutoff2) || (is_masked && i >= end)) continue;
@@ -89,19 +90,19 @@ FUNCTION void walk_list(PAIR_PARAMETERS, bool with_sums, LOCAL Stage* stage, LOC
   GLOBAL const Entry* const list = lists + (long)super * stride;
   Entry next = entry_at(list, begin + lane / j_size, length);
 
-  OwnAtoms own;
+  OwnSums own;
   own.sums = vector3(0, 0, 0);
   UNROLL
   for (int k = 0; k < i_clusters; ++k) {
-    own.positions[k] = positions[super * super_size + k * i_size + lane % i_size];
     own.forces[k] = vector3(0, 0, 0);
   }
-#ifdef PAIR_HAS_KINDS
   for (int k = lane; k < super_size; k += warp_size) {
+    stage->own[k] = positions[super * super_size + k];
+#ifdef PAIR_HAS_KINDS
     stage->own_coefficients[k] = coefficients[super * super_size + k];
     stage->own_keys[k] = tags[super * super_size + k].exclusion_key;
-  }
 #endif
+  }
 
   for (int first = begin; first < length; first += parts * batch_size) {
     const Entry entry = next;
