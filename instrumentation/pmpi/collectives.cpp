@@ -35,7 +35,7 @@ struct Blocks {
     for (int i = 0; i < std::ssize(exists); ++i) total += exists[i] ? of(i) : 0;
     return total;
   }
-  [[nodiscard]] const Blocks& or_in_place(const Blocks& other) const {
+  [[nodiscard]] Blocks or_in_place(const Blocks& other) const {
     return buffer == MPI_IN_PLACE ? other : *this;  // NOLINT(performance-no-int-to-ptr)
   }
 };

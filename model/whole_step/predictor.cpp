@@ -157,12 +157,13 @@ class WholeStepPredictor : public Predictor {
     if (&run == &main) main_ = samples_.size();
     profiles_.push_back(&run);
     machines_.push_back(machine);
-    // With no host in its steps, the mini-app repeats on an H100 to about 1%.
+    // With no host in its steps, the mini-app repeats on an H100 to about 1%, though the fit of a
+    // grid or a wave of warps moves one size by a little more.
     const bool is_steady = run.code == miniapp_code && run.layout.offload == Offload::resident &&
                            run.layout.ranks == 1;
     samples_.push_back(
         {setup, nominal_parts(setup, machine), run.seconds / static_cast<double>(*run.steps),
-         timing_deviation(run, notes) / (is_steady ? 4 : 1), timed_part(run, setup)});
+         timing_deviation(run, notes) / (is_steady ? 2 : 1), timed_part(run, setup)});
   }
 
   /// Runs that miss each other by more than the model expects widen every interval.
