@@ -27,6 +27,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 include(cmake/kernels.cmake)
+include(cmake/precompiled.cmake)
 
 set(folders core instrumentation)
 if(MDPERF_MINIAPP)
@@ -44,6 +45,15 @@ endif()
 foreach(folder IN LISTS folders ITEMS packaging)
   add_subdirectory(${folder})
 endforeach()
+
+mdperf_precompile(plain)
+mdperf_use_headers(plain mdperf_core mdperf_instrumentation mdperf_meters mdperf_c_interface
+                   mdperf_accelerator mdperf_importers mdperf_roofline mdperf_model mdperf_analysis
+                   mdperf_launch mdperf_reports mdperf_commands)
+if(MDPERF_MINIAPP)
+  mdperf_precompile(openmp LIBRARIES mdperf_numerics)
+  mdperf_use_headers(openmp mdperf_miniapp mdperf_benchmark_run mdperf_probe)
+endif()
 
 if(MDPERF_HAS_TESTS)
   enable_testing()

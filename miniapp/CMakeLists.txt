@@ -6,10 +6,13 @@ mdperf_library(parallel host.cpp parallel_main.cpp stop_signal.cpp teams.cpp
 target_link_libraries(mdperf_parallel PUBLIC mdperf::instrumentation
                       PRIVATE mdperf::hwloc $<$<BOOL:${MDPERF_HAS_MPI}>:mdperf::mpi_recording>)
 
+add_library(mdperf_numerics INTERFACE)
+target_link_libraries(mdperf_numerics INTERFACE OpenMP::OpenMP_CXX)
+target_compile_options(mdperf_numerics INTERFACE -fno-math-errno)
+
 mdperf_library(miniapp backend.cpp bonded_assignment.cpp decomposition.cpp halo.cpp load_balance.cpp
                migration.cpp simulation.cpp thermostat.cpp)
-target_link_libraries(mdperf_miniapp PUBLIC mdperf::parallel hwy::hwy OpenMP::OpenMP_CXX)
-target_compile_options(mdperf_miniapp PRIVATE -fno-math-errno)
+target_link_libraries(mdperf_miniapp PUBLIC mdperf::parallel hwy::hwy mdperf_numerics)
 # The kernels keep vectors in arrays, which the scalable instruction sets do not allow; NEON serves
 # those CPUs. SSSE3 and the AVX3_DL variants would add build time and no speed.
 target_compile_definitions(mdperf_miniapp PUBLIC

@@ -16,10 +16,22 @@ set(mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 add_compile_options(-O0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
+set(common_libraries mdperf_numerics GTest::gmock nlohmann_json::nlohmann_json)
+mdperf_precompile(test HEADERS <gmock/gmock.h> <nlohmann/json.hpp> LIBRARIES ${common_libraries})
+
+# Every program of tests is compiled like the library of headers, so that they can all use it.
+function(mdperf_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${common_libraries})
+  target_compile_options(${name} PRIVATE -fPIC)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  mdperf_use_headers(test ${name})
+endfunction()
+
 # mdperf_test(NAME SOURCES ... LIBRARIES ...) makes NAME_tests and registers each of its tests.
 function(mdperf_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
-  add_executable(${name}_tests ${test_SOURCES})
+  mdperf_test_program(${name}_tests ${test_SOURCES})
   target_link_libraries(${name}_tests PRIVATE ${test_LIBRARIES} mdperf_test_support)
   if(NOT mdperf_test_ranks IN_LIST test_LIBRARIES)
     target_link_libraries(${name}_tests PRIVATE GTest::gtest_main)
@@ -33,7 +45,7 @@ endfunction()
 # of each are run apart, so that one with no device shows as skipped.
 function(mdperf_parallel_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "RANKS;SOURCES;LIBRARIES;APIS")
-  add_executable(${name}_tests ${test_SOURCES})
+  mdperf_test_program(${name}_tests ${test_SOURCES})
   target_link_libraries(${name}_tests PRIVATE ${test_LIBRARIES} mdperf_test_ranks)
   if(NOT test_APIS)
     set(test_APIS any)
