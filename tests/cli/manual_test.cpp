@@ -29,6 +29,9 @@ std::vector<std::string> code_lines(const fs::path& page) {
   std::ifstream text(page);
   bool is_fenced = false;
   for (std::string line; std::getline(text, line);) {
+    for (std::string more; line.ends_with('\\') && std::getline(text, more);) {
+      line.replace(line.size() - 1, 1, trim(more));
+    }
     if (line.starts_with("```")) is_fenced = line == "```sh";
     if (is_fenced || line.starts_with("    "))
       lines.emplace_back(trim(line.substr(0, line.find(" #"))));
@@ -76,24 +79,82 @@ TEST_F(Manual, EveryAnalysisCommandRuns) {
   EXPECT_GT(count, 40);
 }
 
-// These need GPUs, a cluster or hours.
-TEST_F(Manual, CommandsThatStartRunsUseOptionsThatExist) {
-  const std::regex start("(mdperf-md|mdperf (record|sweep|probe|validate)) (.*?)( -- .*)?$");
-  const std::regex option("--[a-z][a-z-]*");
-  int count = 0;
-  for (const fs::path& page : manual_pages()) {
-    for (const std::string& line : code_lines(page)) {
-      std::smatch parts;
-      if (!std::regex_search(line, parts, start)) continue;
-      const std::string help = run(parts.str(1) + " --help").out;
-      for (std::sregex_iterator found(parts[3].first, parts[3].second, option), end; found != end;
-           ++found) {
-        EXPECT_THAT(help, ::testing::HasSubstr(found->str())) << page.filename() << ": " << line;
+/// The manual's commands that start a run, cut down to a moment on two cores.
+class ManualRuns : public testing::Shell {
+ protected:
+  /// Runs those that match `wanted` and not `others`, each page's in order, and returns how many.
+  int run_all(const char* wanted, const char* others) {
+    const std::regex start(
+        R"((mpirun .* |(old|new)/bin/)?(mdperf-md|mdperf (record|sweep|probe|validate))( [^,]| .*-|$).*)");
+    EXPECT_EQ(run(programs).status, 0);
+    int count = 0;
+    for (const fs::path& page : manual_pages()) {
+      for (const std::string& line : code_lines(page)) {
+        if (!std::regex_match(line, start) || !std::regex_search(line, std::regex(wanted)) ||
+            std::regex_search(line, std::regex(others))) {
+          continue;
+        }
+        const testing::Outcome done =
+            run("PATH=$PWD:$PATH; rm -rf runs; cp like.json run.json; " + shrunk(line));
+        EXPECT_EQ(done.status, 0) << page.filename() << ": " << shrunk(line) << "\n" << done.errors;
         ++count;
       }
     }
+    return count;
   }
-  EXPECT_GT(count, 30);
+
+  std::string gpu_backend = "cuda";
+
+ private:
+  /// The mini-app stands in for the user's programs.
+  static constexpr const char* programs = R"(set -e
+    printf '#!/bin/sh\nexec mdperf-md lj --atoms 4000 --steps 4 --warmup 0 --threads 1\n' > solver
+    chmod +x solver; cp solver gmx_mpi; cp solver lmp
+    mdperf import $FIXTURES/gromacs/shared-pme.log -o like.json)";
+
+  [[nodiscard]] std::string shrunk(std::string line) const {
+    const auto replace = [&](const char* pattern, const std::string& by) {
+      line = std::regex_replace(line, std::regex(pattern), by);
+    };
+    replace(R"((old|new)/bin/| --(atoms|steps|repeats) \S+)", "");
+    replace(R"(--ranks 1(\.\.|,)\d+)", "--ranks 1");
+    replace("--threads [0-9,]+", "--threads 1");
+    replace("mpirun -n [0-9]+", "$$MPIRUN -n 4");
+    replace("--backend cuda", "--backend " + gpu_backend);
+    replace("mdperf probe", "$& --quick");
+    replace(R"(mdperf sweep \w+)", "$& --steps 2 --repeats 1");
+    replace(R"(mdperf sweep (?!.*--scheduler)\w+)", "$& --atoms 3k");
+    replace("mdperf-md(?!.*--restart).*", "$& --atoms 12k --warmup 0");
+    replace("mdperf-md.*", "$& --steps 2");
+    return line;
+  }
+};
+
+TEST_F(ManualRuns, OnCpus) {
+  if (!has_mpi()) GTEST_SKIP() << "the build has no MPI";
+  EXPECT_GE(run_all("", "cuda|nsys|/usr/share/lammps"), 15);
+}
+
+TEST_F(ManualRuns, OnGpusOrWithOpenClInPlaceOfCuda) {
+  const auto works = [&] {
+    return run("mdperf-md lj --atoms 500 --steps 1 --warmup 0 --backend " + gpu_backend).status ==
+           0;
+  };
+  if (!works()) gpu_backend = "opencl";
+  if (!has_mpi() || !works()) GTEST_SKIP() << "this needs MPI, and a CUDA or OpenCL device";
+  EXPECT_GE(run_all("cuda", "ncu"), 4);
+}
+
+TEST_F(ManualRuns, UnderNsight) {
+  if (!has_mpi() || run("command -v nsys && command -v ncu && nvidia-smi").status != 0) {
+    GTEST_SKIP() << "this needs MPI, nsys, ncu and a GPU";
+  }
+  EXPECT_EQ(run_all("--with", "^$"), 2);
+}
+
+TEST_F(ManualRuns, WithATableOfLammps) {
+  if (!fs::exists("/usr/share/lammps/potentials")) GTEST_SKIP() << "LAMMPS's tables are absent";
+  EXPECT_EQ(run_all("/usr/share/lammps", "^$"), 1);
 }
 
 bool has_heading(const fs::path& page, const std::string& anchor) {
