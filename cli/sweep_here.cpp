@@ -10,6 +10,7 @@
 #include "cli/inputs.hpp"
 #include "cli/sweep.hpp"
 #include "core/error.hpp"
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "launch/record/supervise.hpp"
@@ -77,10 +78,9 @@ std::vector<std::string> point_row(const sweep::Sweep& sweep, const sweep::Point
                                "failed",
                                ""};
   if (times.empty()) return row;
-  std::ranges::sort(times);
-  const double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
-  row[5] = text::duration(median);
-  if (times.size() > 1) row[6] = format_percent((times.back() - times.front()) / median);
+  const auto [least, most] = std::ranges::minmax(times);
+  row[5] = text::duration(median(times));
+  if (times.size() > 1) row[6] = format_percent((most - least) / median(times));
   return row;
 }
 

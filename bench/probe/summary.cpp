@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 
 namespace mdperf::probe {
@@ -97,8 +98,7 @@ std::optional<std::string> noise_warning(const Machine& machine) {
     const Figure& figure = key.of(machine);
     if (key.section() == "cpu" && figure && figure->noise) noises.push_back(*figure->noise);
   }
-  std::ranges::sort(noises);
-  const double typical = noises[noises.size() / 2];
+  const double typical = median(noises);
   if (typical < 0.1) return std::nullopt;
   return fmt::format(
       "repeated samples differ by {:.0f}%, as if something else were running; the roofs may be too "

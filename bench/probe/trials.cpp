@@ -40,15 +40,6 @@ class Collector final : public benchmark::BenchmarkReporter {
 
 }  // namespace
 
-double Samples::quantile(double fraction) const {
-  std::vector<double> sorted = seconds;
-  std::ranges::sort(sorted);
-  const double place = fraction * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
-                   place - std::floor(place));
-}
-
 void run_trials(std::span<Trial* const> trials, const Effort& effort) {
   for (std::size_t index = 0; index < trials.size(); ++index) {
     const Trial* const trial = trials[index];

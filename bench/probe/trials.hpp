@@ -9,17 +9,17 @@
 #include <vector>
 
 #include "core/machine.hpp"
+#include "core/statistics.hpp"
 
 namespace mdperf::probe {
 
 struct Samples {
   std::vector<double> seconds;  ///< For one repeat.
 
-  [[nodiscard]] double best() const { return quantile(0); }
-  [[nodiscard]] double median() const { return quantile(0.5); }
+  [[nodiscard]] double best() const { return std::ranges::min(seconds); }
+  [[nodiscard]] double median() const { return mdperf::median(seconds); }
   /// The interquartile range over the median.
-  [[nodiscard]] double noise() const { return (quantile(0.75) - quantile(0.25)) / median(); }
-  [[nodiscard]] double quantile(double fraction) const;
+  [[nodiscard]] double noise() const { return noise_of(seconds); }
 };
 
 struct Trial {

@@ -7,18 +7,11 @@
 #include <filesystem>
 #include <set>
 
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 
 namespace mdperf::importers::benchmarks {
 namespace {
-
-double quantile(std::vector<double> values, double fraction) {
-  std::ranges::sort(values);
-  double whole = 0;
-  const double part = std::modf(fraction * static_cast<double>(values.size() - 1), &whole);
-  const auto index = static_cast<std::size_t>(whole);
-  return part == 0 ? values[index] : std::lerp(values[index], values[index + 1], part);
-}
 
 /// "a", "a and b", or "a, b, c and 5 more".
 std::string few_of(const std::set<std::string>& names) {
@@ -57,8 +50,6 @@ void Draft::set(const std::string& key, const Sourced& figure) {
   }
 }
 
-double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
-
 Sourced measured(double value, const std::vector<double>& repeats, std::span<const Credit> credits,
                  std::string_view detail) {
   std::set<std::string> tools;
@@ -70,7 +61,7 @@ Sourced measured(double value, const std::vector<double>& repeats, std::span<con
   Sourced figure{value, Origin::measured,
                  printable(fmt::format("{} in {}{}", few_of(tools), few_of(files), detail))};
   if (repeats.size() > 1) {
-    figure.noise = (quantile(repeats, 0.75) - quantile(repeats, 0.25)) / median(repeats);
+    figure.noise = noise_of(repeats);
     figure.source += fmt::format(", {} of {} runs", value == median(repeats) ? "median" : "best",
                                  repeats.size());
   }

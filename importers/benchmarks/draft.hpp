@@ -31,10 +31,7 @@ struct Draft {
   void set(const std::string& key, const Sourced& figure);
 };
 
-double median(std::vector<double> values);
-
-/// A measured `value` with the noise of its `repeats` as the probe has it: the interquartile range
-/// over the median. `credits` has one entry for each repeat.
+/// A measured `value` with the noise of its `repeats`. `credits` has one entry for each repeat.
 Sourced measured(double value, const std::vector<double>& repeats, std::span<const Credit> credits,
                  std::string_view detail);
 

@@ -6,6 +6,8 @@
 
 #include "importers/benchmarks/draft.hpp"
 
+#include "core/statistics.hpp"
+
 namespace mdperf::importers::benchmarks {
 namespace {
 

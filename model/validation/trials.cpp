@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/catalogue.hpp"
+#include "core/statistics.hpp"
 #include "model/forecast.hpp"
 
 namespace mdperf {
@@ -15,8 +16,7 @@ double median_step(const ReferenceSeries& repeats) {
   for (const ReferenceRun* run : repeats) {
     steps.push_back(run->profile.seconds / static_cast<double>(*run->profile.steps));
   }
-  std::ranges::sort(steps);
-  return (steps[(steps.size() - 1) / 2] + steps[steps.size() / 2]) / 2;
+  return median(steps);
 }
 
 /// a + b / size with a, b >= 0, by least squares on the relative error.

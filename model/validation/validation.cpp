@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "core/statistics.hpp"
+
 namespace mdperf {
 namespace {
 
@@ -20,7 +22,7 @@ std::vector<double> sorted_values(const std::vector<Trial>& trials, auto value_o
 
 std::optional<double> middle_of(const std::vector<double>& sorted) {
   if (sorted.empty()) return std::nullopt;
-  return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+  return median(sorted);
 }
 
 void summarise(Check& check) {
