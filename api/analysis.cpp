@@ -63,7 +63,7 @@ Point point_of(const PredictedPoint& predicted) {
               .gpus = layout.gpus,
               .settings = predicted.settings,
               .reason = predicted.reason,
-              .warnings = predicted.warnings};
+              .warnings = texts_of(predicted.caveats)};
   if (const auto& estimate = predicted.estimate) {
     point.estimate = Estimate{.seconds_per_step = estimate->seconds,
                               .seconds_per_step_low = estimate->low,

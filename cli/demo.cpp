@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/inputs.hpp"
+#include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -52,8 +53,9 @@ void run_demo(const DemoArguments& given) {
   const Study study = make_study(inputs.runs(Blocks::last), {.machine = inputs.machine()});
   write_file(folder / "report.html", report_html(study));
   if (study.roofline) write_file(folder / "roofline.svg", svg::roofline_chart(*study.roofline).svg);
-  fmt::print("\n{}", explanation_text(study.runs[study.main_run]));
-  if (study.other_machines) fmt::print("\n{}", prediction_text(*study.other_machines));
+  fmt::print("\n{}", for_terminal(explanation_text(study.runs[study.main_run])));
+  if (study.other_machines)
+    fmt::print("\n{}", for_terminal(prediction_text(*study.other_machines)));
   fmt::print("\nOpen {}; the roofline, the profiles and the machine file are beside it.\n",
              printable((folder / "report.html").string()));
   print_warnings(study.omissions);

@@ -82,7 +82,7 @@ PredictRequest request_of(const PredictArguments& given, const std::vector<Profi
 void print_point_warnings(const Prediction& prediction) {
   std::set<std::string> said;
   for (const PredictedPoint& point : prediction.points) {
-    for (const std::string& warning : point.warnings) {
+    for (const std::string& warning : texts_of(point.caveats)) {
       const std::string where = fmt::format("{} on {}: ", format_count(point.atoms, "atom"),
                                             format_count(point.layout.ranks.value_or(1), "rank"));
       std::string gist = warning;

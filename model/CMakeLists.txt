@@ -1,11 +1,9 @@
-mdperf_library(model advice.cpp calibrated_model.cpp
-               device_advice.cpp device_step.cpp
+mdperf_library(model advice.cpp blame.cpp calibrated_model.cpp device_advice.cpp device_step.cpp
                equations.cpp explain.cpp forecast.cpp gpu_lookup.cpp hardware.cpp
                layout_choice.cpp machine_roofs.cpp measured_step.cpp phase_predictor.cpp
-               predict.cpp run_kind.cpp run_names.cpp study.cpp timeline.cpp)
+               predict.cpp region_kernels.cpp run_kind.cpp run_names.cpp study.cpp timeline.cpp)
 target_link_libraries(mdperf_model PUBLIC mdperf::roofline
                       PRIVATE Eigen3::Eigen tomlplusplus::tomlplusplus)
-target_sources(mdperf_model PRIVATE region_kernels.cpp)
 
 foreach(folder calibration compare cost gpu plan priors schedule validation what_if whole_step work work/miniapp)
   add_subdirectory(${folder})

@@ -14,6 +14,8 @@
 namespace mdperf {
 namespace {
 
+constexpr std::string_view add_cores = "Add cores or nodes";
+
 struct Adviser {
   const Profile& profile;
   const MeasuredStep& step;
@@ -82,9 +84,9 @@ struct Adviser {
                          cores(), state);
     }
     return fmt::format(
-        "Add cores or nodes: {}, and more cores share it out. `mdperf predict --nodes "
-        "1..64` shows how far that pays.",
-        state);
+        "{}: {}, and more cores share it out. `mdperf predict --nodes 1..64` shows how far that "
+        "pays.",
+        add_cores, state);
   }
 
   [[nodiscard]] std::string for_memory() const {
@@ -148,8 +150,7 @@ struct Adviser {
       return "Sum over ranks less often: raise nstcalcenergy, nsttcouple and nstpcouple.";
     }
     return fmt::format(
-        "Use fewer ranks with more threads each, or fewer nodes: {} has the most "
-        "communication.",
+        "Use fewer ranks with more threads each, or fewer nodes: {} has the most communication.",
         name_of(phase));
   }
 
@@ -174,8 +175,8 @@ struct Adviser {
                                           balanced_pme_share(step.times, placement.pme_share()));
       if (better != placement.pme_ranks) {
         return fmt::format(
-            "Try {} PME ranks instead of {} ({}): the PME path takes {:.2f} times "
-            "as long as the particle path.",
+            "Try {} PME ranks instead of {} ({}): the PME path takes {:.2f} times as long as the "
+            "particle path.",
             better, placement.pme_ranks, is_gromacs() ? "-npme" : "--pme-ranks", pme / pp);
       }
     }
@@ -207,8 +208,9 @@ struct Adviser {
       return "Time the largest unexplained part in its own region, with its flops and bytes.";
     }
     return fmt::format(
-        "Add cores or nodes: {} leads, and it is the ranks' own work. To tell compute from memory, "
-        "use `mdperf record` on a host that allows hardware counters.",
+        "{}: {} leads, and it is the ranks' own work. To tell compute from memory, use "
+        "`mdperf record` on a host that allows hardware counters.",
+        add_cores,
         largest(Bound::unknown) == Phase::other ? "time outside MPI"
                                                 : name_of(largest(Bound::unknown)));
   }
@@ -245,6 +247,10 @@ std::vector<std::string> advise(const Profile& profile, const MeasuredStep& step
     advice.emplace_back("Time with -resethway, so that PME tuning is left out.");
   }
   return advice;
+}
+
+bool advises_growing(const Explanation& run) {
+  return !run.advice.empty() && run.advice.front().starts_with(add_cores);
 }
 
 }  // namespace mdperf

@@ -16,4 +16,7 @@ inline constexpr double suspect_slowdown = 10;
 std::vector<std::string> advise(const Profile& profile, const MeasuredStep& step,
                                 const Explanation& explanation);
 
+/// Whether the first advice is to add cores, which only a model of several sizes can bear out.
+bool advises_growing(const Explanation& run);
+
 }  // namespace mdperf

@@ -67,21 +67,27 @@ std::optional<std::string> for_unknown_device_time(const Profile& profile,
   return kernel ? std::optional(how_to_measure(profile, step, *kernel)) : std::nullopt;
 }
 
+std::string for_gpu_roof(const KernelPoint& point, Bound bound) {
+  const std::string state = fmt::format("{} reaches {} of the {} roof.", point.kernel.name,
+                                        format_percent(point.fraction), point.ceiling);
+  if (bound == Bound::memory)
+    return "Choose more GPU memory bandwidth, or move less data: " + state;
+  if (point.kernel.precision == Precision::full)
+    return "Use single or mixed precision, or a GPU with a higher FP64 peak: " + state;
+  return fmt::format(
+      "Choose a GPU with more multiprocessors: {} `mdperf predict --gpus 1..8` shows whether more "
+      "GPUs pay.",
+      state);
+}
+
 }  // namespace
 
 std::optional<std::string> device_remedy(const Profile& profile, const MeasuredStep& step,
                                          Bound bound) {
   if (!uses_gpus(profile)) return std::nullopt;
   if (bound == Bound::unknown) return for_unknown_device_time(profile, step);
-  if (const KernelPoint* const point = leading_gpu_point(step, bound)) {
-    return fmt::format("{}: {} reaches {} of the {} roof.",
-                       bound == Bound::memory
-                           ? "Choose more GPU memory bandwidth, or move less data"
-                       : point->kernel.precision == Precision::full
-                           ? "Use single or mixed precision, or a GPU with a higher FP64 peak"
-                           : "Use more GPUs, or one with more multiprocessors",
-                       point->kernel.name, format_percent(point->fraction), point->ceiling);
-  }
+  if (const KernelPoint* const point = leading_gpu_point(step, bound))
+    return for_gpu_roof(*point, bound);
   if (bound == Bound::latency) {
     return "Run several copies on each GPU, or launch less with a resident step in a CUDA graph: "
            "the kernels are too short for the cost of launching them.";

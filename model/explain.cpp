@@ -6,9 +6,8 @@
 
 #include "core/error.hpp"
 #include "model/advice.hpp"
+#include "model/blame.hpp"
 #include "model/cost/kernel_cost.hpp"
-#include "model/cost/overlap.hpp"
-#include "model/cost/step_cost.hpp"
 #include "model/device_step.hpp"
 #include "model/measured_step.hpp"
 #include "model/region_kernels.hpp"
@@ -18,29 +17,6 @@
 
 namespace mdperf {
 namespace {
-
-/// Pair forces that run while a message is still on a link are paced by that link: a faster one
-/// shortens the hidden part of the message too, and faster cores only wait longer.
-StepTimes with_hidden_halo(StepTimes times, const MeasuredStep& step) {
-  const auto communicates = [](const Term& term) { return term.bound == Bound::communication; };
-  const double exposed = sum_of(times, communicates);
-  Placement apart = step.placement;
-  if (!step.problem || step.problem->engine != Engine::miniapp || apart.ranks == 1) return times;
-  // Within a node, only messages that are far too slow for shared memory can have used a link.
-  if (apart.nodes == 1) {
-    if (exposed < suspect_slowdown * sum_of(step.nominal, communicates)) return times;
-    apart.nodes = apart.ranks;
-  }
-  const StepWork work = step_work(*step.problem, apart);
-  const double nominal = sum_of(step_cost(work, *step.problem, apart, step.machine), communicates);
-  double& pairs = times[{Phase::nonbonded, Resource::pp, Bound::compute}];
-  double& halo = times[{Phase::halo, Resource::pp, Bound::communication}];
-  const double hidden = std::min(
-      {hidden_halo_seconds(work, apart, step.machine, times, exposed / nominal), halo, pairs});
-  pairs -= hidden;
-  halo += hidden;
-  return times;
-}
 
 std::string title_of(const Profile& profile) {
   const auto& atoms = profile.workload.atoms;
@@ -69,57 +45,33 @@ KernelPoint under(const Ceilings& all, KernelPoint point) {
   return point;
 }
 
-/// Where counters ran, the traffic that they saw takes its time at the memory's full rate, and the
-/// rest of the uncounted work is the cores'.
-bool apply_counters(const Profile& profile, MeasuredStep& step, Notes& notes) {
-  if (!profile.counters || !profile.counters->memory_bytes || uses_gpus(profile)) return false;
-  const auto is_open = [](const Term& term) { return term.bound == Bound::unknown; };
-  const double open = sum_of(step.times, is_open);
-  if (open < step.seconds / 2) return false;
-  const Ceilings ceilings =
-      ceilings_of(step.machine.cpu, step.placement, Resource::pp, step.placement.ranks);
-  const double streaming = *profile.counters->memory_bytes / ceilings.memory.back().bandwidth;
-  const double share = std::min(1.0, streaming / profile.seconds * step.seconds / open);
-  for (const auto& [term, seconds] : StepTimes(step.times)) {
-    if (!is_open(term)) continue;
-    step.times.erase(term);
-    step.times[{term.phase, term.resource, Bound::memory}] += share * seconds;
-    step.times[{term.phase, term.resource, Bound::compute}] += (1 - share) * seconds;
-  }
-  notes.assume("Memory traffic is the counted cache misses, which may leave out prefetches.");
-  return true;
+/// The roofs of every rank together.
+Ceilings ceilings_of_all(const MeasuredStep& step) {
+  const Placement& placement = step.placement;
+  const Placement all_alike{placement.nodes, placement.ranks, placement.threads};
+  return ceilings_of(step.machine.cpu, all_alike, Resource::pp, placement.ranks);
 }
 
-/// A rank whose message is slow to arrive is late for the next exchange, and its peers wait as long
-/// again. So waiting beyond what uneven work explains is communication, up to the transfers' time.
-void blame_late_messages(const Profile& profile, MeasuredStep& step) {
-  double uneven = 0;
-  double waiting = 0;
-  double transfer = 0;
-  for (const RegionTiming& region : profile.regions) {
-    if (region.resource != Resource::pp || region.phase == Phase::output) continue;
-    if (!region.seconds.max) return;
-    if (region.mpi.empty()) uneven += *region.seconds.max - region.seconds.mean;
-    for (const MpiCalls& calls : region.mpi) {
-      if (region.phase == Phase::wait || calls.name.starts_with("MPI_File_")) continue;
-      waiting += calls.wait_seconds.mean;
-      transfer += calls.seconds.mean - calls.wait_seconds.mean;
-    }
-  }
-  const double per_step = step.seconds / profile.seconds;
-  const double jitter = seconds_of(step.nominal, load_wait);
-  const double late = std::min({(waiting - uneven) * per_step - jitter, transfer * per_step,
-                                seconds_of(step.times, load_wait)});
-  if (late <= 0) return;
-  step.times[load_wait] -= late;
-  step.times[{Phase::wait, Resource::pp, Bound::communication}] += late;
+std::vector<KernelPoint> region_points(const Profile& profile, const MeasuredStep& step) {
+  std::vector<KernelPoint> points;
+  for (const Kernel& kernel : region_kernels(profile))
+    points.push_back(place_kernel(kernel, ceilings_of_all(step)));
+  std::ranges::sort(points, {}, [](const KernelPoint& point) { return -point.kernel.seconds; });
+  return points;
 }
 
 Details details_of(const Profile& profile, const MeasuredStep& step) {
   const Device none;
   const Device& device = profile.device ? *profile.device : none;
-  return {step.kernels,  device.copies,    device.use,     profile.messaging,
-          profile.files, profile.counters, profile.energy, profile.seconds};
+  return {region_points(profile, step),
+          step.kernels,
+          device.copies,
+          device.use,
+          profile.messaging,
+          profile.files,
+          profile.counters,
+          profile.energy,
+          profile.seconds};
 }
 
 /// Measured kernels if there are any, and else the phases whose work could be counted.
@@ -217,28 +169,24 @@ Roofline roofline_of(const Profile& profile, const std::optional<Machine>& machi
   check_roofs(step, notes);
   const auto on_gpu = [](const auto& entry) { return entry.first.second == Resource::gpu; };
   if (std::ranges::any_of(step.points, on_gpu)) return device_roofline(profile, step, notes);
-  const Placement& placement = step.placement;
-  const Placement all_alike{placement.nodes, placement.ranks, placement.threads};
-  Roofline roofline{
-      .title = title_of(profile),
-      .subtitle = hardware_name(profile, step.placement, step.machine),
-      .precision = profile.build.precision.value_or(Precision::mixed),
-      .ceilings = ceilings_of(step.machine.cpu, all_alike, Resource::pp, placement.ranks),
-      .step_seconds = step.seconds};
-  const std::vector<Kernel> regions = region_kernels(profile);
+  Roofline roofline{.title = title_of(profile),
+                    .subtitle = hardware_name(profile, step.placement, step.machine),
+                    .precision = profile.build.precision.value_or(Precision::mixed),
+                    .ceilings = ceilings_of_all(step),
+                    .step_seconds = step.seconds};
+  const std::vector<KernelPoint> regions = region_points(profile, step);
   for (const auto& [key, point] : step.points) {
     if (regions.empty() || key != PhaseKey{Phase::other, Resource::pp})
       roofline.points.push_back(under(roofline.ceilings, point));
   }
-  for (const Kernel& kernel : regions)
-    roofline.points.push_back(place_kernel(kernel, roofline.ceilings));
+  roofline.points.insert(roofline.points.end(), regions.begin(), regions.end());
   roofline.notes = notes.warnings;
   if (roofline.points.front().kernel.bytes_origin == Origin::counted) {
     roofline.notes.emplace_back(
         "Flops and bytes are counted by the program; their division among the caches is "
         "estimated.");
   }
-  if (placement.pme_ranks > 0) {
+  if (step.placement.pme_ranks > 0) {
     roofline.notes.emplace_back(
         "Rates are scaled from a phase's own ranks to all, at the same fraction of its roof.");
   }

@@ -125,7 +125,7 @@ void settle_grid(Problem problem, bool is_spelled_out, ChosenLayout& chosen) {
     const std::string advice = with_remedy(*fault, problem, placement);
     // GROMACS's limits move with its options, so a layout that is spelled out gets the benefit.
     if (problem.engine == Engine::gromacs && is_spelled_out) {
-      chosen.warnings.push_back("This layout looks infeasible: " + advice + ".");
+      chosen.caveats.push_back(may_not_run("This layout looks infeasible: " + advice + "."));
     } else {
       chosen.fault = advice;
     }
@@ -133,9 +133,9 @@ void settle_grid(Problem problem, bool is_spelled_out, ChosenLayout& chosen) {
   }
   const double narrowest = std::ranges::min(cell_size(problem.widths(), placement.grid));
   if (!problem.knows_minimum_cell && narrowest < 1.1 * problem.cutoff) {
-    chosen.warnings.push_back(fmt::format(
+    chosen.caveats.push_back({fmt::format(
         "GROMACS may refuse domains {:.2f} nm wide; a log from two or more ranks gives its limit.",
-        narrowest / nanometre));
+        narrowest / nanometre)});
   }
 }
 
@@ -166,8 +166,9 @@ ChosenLayout choose_layout(const Layout& asked, const Problem& problem, const Ma
   }
 
   if (workers_per_node(placement) > capacity) {
-    chosen.warnings.push_back(fmt::format("{} threads would share the {} cores of a node.",
-                                          workers_per_node(placement), target.cpu.cores->value));
+    chosen.caveats.push_back(
+        may_not_run(fmt::format("{} threads would share the {} cores of a node.",
+                                workers_per_node(placement), target.cpu.cores->value)));
   }
   const bool as_measured =
       is_repeat(problem, like) && placement.pp_ranks() == like.placement.pp_ranks() &&
@@ -179,9 +180,9 @@ ChosenLayout choose_layout(const Layout& asked, const Problem& problem, const Ma
     if (!chosen.fault.empty()) return chosen;
     if (!asked.pme_ranks && leaves_split_to_mdrun(problem, like) &&
         !accepted_split(problem, placement.ranks)) {
-      chosen.warnings.push_back(
-          fmt::format("mdrun would not find a split of {} ranks by itself; give it -npme {}.",
-                      placement.ranks, placement.pme_ranks));
+      chosen.caveats.push_back(
+          {fmt::format("mdrun would not find a split of {} ranks by itself; give it -npme {}.",
+                       placement.ranks, placement.pme_ranks)});
     }
   }
   chosen.fault = mesh_fault(problem, placement.ranks_of(Resource::pme)).value_or("");

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/caveat.hpp"
 #include "model/measured_step.hpp"
 
 namespace mdperf {
@@ -17,7 +18,7 @@ inline int whole(double count) { return static_cast<int>(std::clamp(count, 1.0, 
 struct ChosenLayout {
   Placement placement;
   std::string fault;  ///< Why it cannot run; empty if it can.
-  std::vector<std::string> warnings;
+  std::vector<Caveat> caveats;
 };
 
 /// What `asked` leaves out follows `like`, a measured run: its threads per rank, its share of PME

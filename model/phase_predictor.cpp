@@ -54,17 +54,18 @@ void add_work_totals(const StepWork& work, const Placement& placement, Estimate&
 void warn_of_layers(const Problem& problem, const Observation& nearest, const StepWork& work,
                     PredictedPoint& point) {
   if (work.unevenness > 0.1) {
-    point.warnings.push_back(fmt::format(
+    point.caveats.push_back({fmt::format(
         "The fullest domain has {:.1f} times the mean of the pairs, if the atoms lie in layers as "
         "they did at the end of the measured run.",
-        1 + work.unevenness));
+        1 + work.unevenness)});
   }
   const Material& material = problem.material;
   if (material.layers && !material.grows_in_plane && work.unevenness > 0 &&
       std::abs(std::log(problem.atoms / nearest.problem.atoms)) > std::log(8)) {
-    point.warnings.emplace_back(
-        "The slab's surfaces are stretched with the box, though real ones keep their width, so the "
-        "load of the domains beside them is uncertain.");
+    point.caveats.push_back(
+        {"The slab's surfaces are stretched with the box, though real ones keep their width, so "
+         "the "
+         "load of the domains beside them is uncertain."});
   }
 }
 
@@ -75,11 +76,14 @@ void note_one_off_costs(const Outlook& outlook, const Occasion& occasion, Estima
   const double once = tuning + outlook.step.seconds_of(Cause::final_output);
   if (once < 0.05 * estimate.seconds) return;
   estimate.sustained_seconds = estimate.seconds - once;
-  point.warnings.push_back(fmt::format(
-      "{} of this run of {} is spent once, mostly on {}. A long run takes {} a step; see --steps.",
-      format_percent(once / estimate.seconds), format_count(std::llround(occasion.steps), "step"),
-      2 * tuning > once ? "PME tuning" : "its final output",
-      format_quantity(*estimate.sustained_seconds, Dimension::time)));
+  point.caveats.push_back(
+      {fmt::format("{} of this run of {} is spent once, mostly on {}. A long run takes {} a step; "
+                   "see --steps.",
+                   format_percent(once / estimate.seconds),
+                   format_count(std::llround(occasion.steps), "step"),
+                   2 * tuning > once ? "PME tuning" : "its final output",
+                   format_quantity(*estimate.sustained_seconds, Dimension::time)),
+       Caveat::Kind::one_off_costs});
 }
 
 PredictedPoint PhasePredictor::predict(const Question& question, const Target& target) const {
@@ -91,7 +95,7 @@ PredictedPoint PhasePredictor::predict(const Question& question, const Target& t
   const ChosenLayout chosen = choose_layout(question.layout, first, machine, model_.main_step());
   Placement placement = chosen.placement;
   PredictedPoint point{machine.name, question.atoms, placement.layout(),
-                       {},           chosen.fault,   chosen.warnings};
+                       {},           chosen.fault,   chosen.caveats};
   if (!point.reason.empty()) {
     point.layout.grid.reset();
     return point;
@@ -109,9 +113,11 @@ PredictedPoint PhasePredictor::predict(const Question& question, const Target& t
 
   const StepWork work = step_work(problem, placement);
   const double needed = work.pp_working_set * placement.pp_ranks() / placement.nodes;
-  if (machine.cpu.memory && 2 * needed > machine.cpu.memory->value) {
-    point.warnings.push_back(fmt::format("It may not fit in memory: every step touches {} a node.",
-                                         format_quantity(needed, Dimension::size)));
+  constexpr double large_node = 1e12;  // Stands in where the size is not known.
+  if (2 * needed > (machine.cpu.memory ? machine.cpu.memory->value : large_node)) {
+    point.caveats.push_back(
+        may_not_run(fmt::format("It may not fit in memory: every step touches {} a node.",
+                                format_quantity(needed, Dimension::size))));
   }
   Occasion occasion = nearest.occasion;
   occasion.steps = question.steps.value_or(occasion.steps);

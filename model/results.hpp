@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/profile.hpp"
+#include "model/caveat.hpp"
 #include "roofline/roofline.hpp"
 
 namespace mdperf {
@@ -37,8 +38,9 @@ struct KernelResult {
   std::vector<KernelPoint> points;  ///< Nearest to its roof first.
 };
 
-/// What profilers and meters add to a run's phases. All of it is over the whole run.
+/// What profilers and meters add to a run's phases. All but `regions` is over the whole run.
 struct Details {
+  std::vector<KernelPoint> regions;  ///< Those of no MD phase, for one step; the longest first.
   std::vector<KernelResult> kernels;
   std::vector<DeviceCopies> copies;
   std::optional<DeviceUse> device_use;
@@ -115,7 +117,7 @@ struct PredictedPoint {
   Layout layout;  ///< Complete, except that an infeasible point may have no grid.
   std::optional<Estimate> estimate;
   std::string reason;  ///< Why there is no estimate.
-  std::vector<std::string> warnings;
+  std::vector<Caveat> caveats;
   std::vector<LayerTrace> equations;  ///< Empty unless asked for.
   bool from_priors = false;           ///< No run informs it.
   std::vector<std::string> settings;  ///< "network.latency=2us", one value each.

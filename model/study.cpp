@@ -11,6 +11,7 @@
 #include "core/catalogue.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "model/advice.hpp"
 #include "model/explain.hpp"
 #include "model/hardware.hpp"
 #include "model/plan/plan.hpp"
@@ -163,7 +164,7 @@ void compare_machines(const plan::Site& home, const Layout& size,
     study.other_machines_kwh.push_back(option ? option->kwh : std::nullopt);
     if (option) {
       point.estimate = std::move(option->estimate);
-      point.warnings = std::move(option->warnings);
+      point.caveats = std::move(option->caveats);
     }
     all.points = std::move(points);
     sweep.values.push_back(machine.name);
@@ -240,13 +241,6 @@ void add_predictions(std::span<const Profile> runs, const StudyRequest& request,
   }
   attempt("energy or cost", study, [&] { study.plan = plan::make_plan(sites, runs, wanted); });
   compare_machines(home, size_to_compare(measured, machine, study), request.targets, study);
-}
-
-/// `explain` sees one run, and may advise more hardware where the model shows that it would not
-/// pay.
-bool advises_growing(const Explanation& run) {
-  return !run.advice.empty() && (run.advice.front().starts_with("Use more GPUs") ||
-                                 run.advice.front().starts_with("Add cores or nodes"));
 }
 
 bool plan_should_lead(const Study& study, const Profile& main, const StudyRequest& request) {

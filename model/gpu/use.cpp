@@ -79,7 +79,7 @@ int default_pme_ranks(const Problem& problem, const Use& use, int ranks, double 
 }
 
 std::string settle(const Problem& problem, const Placement& placement, Use& use,
-                   std::vector<std::string>& warnings) {
+                   std::vector<Caveat>& caveats) {
   if (use.replicates_atoms()) {
     if (!use.is_resident()) return "OpenMM has no offload mode but resident";
     return placement.pme_ranks > 0 ? "OpenMM has no PME ranks" : "";
@@ -94,16 +94,16 @@ std::string settle(const Problem& problem, const Placement& placement, Use& use,
       if (!use.is_resident()) {
         use.offload = use.bonded_on_host ? Offload::nonbonded : Offload::bonded;
       }
-      warnings.emplace_back("With several ranks and none for PME, the mesh runs on the cores.");
+      caveats.push_back({"With several ranks and none for PME, the mesh runs on the cores."});
     } else if (placement.pme_ranks > 1) {
-      warnings.emplace_back(
-          "Several PME GPUs need a build with a distributed FFT, such as cuFFTMp. Its cost is "
-          "derived, and has not been checked against a run.");
+      caveats.push_back(
+          {"Several PME GPUs need a build with a distributed FFT, such as cuFFTMp. Its cost is "
+           "derived, and has not been checked against a run."});
     }
   }
   if (use.code == Code::generic) return "";
   if (const auto fault = decomposition_fault(problem, placement.pp_ranks())) {
-    warnings.push_back("This looks infeasible: " + *fault + ".");
+    caveats.push_back(may_not_run("This looks infeasible: " + *fault + "."));
   }
   return "";
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/machine.hpp"
+#include "model/caveat.hpp"
 #include "model/gpu/factors.hpp"
 #include "model/work/problem.hpp"
 
@@ -57,8 +58,8 @@ void set_offload(Offload offload, Use& use);
 int default_pme_ranks(const Problem& problem, const Use& use, int ranks, double share);
 
 /// Why the engine cannot run like this; empty if it can. Moves the mesh to the cores where the
-/// engine would, and says so in `warnings`.
+/// engine would, and says so in `caveats`.
 std::string settle(const Problem& problem, const Placement& placement, Use& use,
-                   std::vector<std::string>& warnings);
+                   std::vector<Caveat>& caveats);
 
 }  // namespace mdperf::gpu_model

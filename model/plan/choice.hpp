@@ -1,11 +1,20 @@
 /// Chooses among predictions. Each is log-normal, with its own deviation on either side.
 #pragma once
 
+#include <functional>
 #include <span>
+#include <vector>
 
 #include "model/plan/results.hpp"
 
 namespace mdperf::plan {
+
+using Options = std::vector<Option>;
+
+Options those(Options options, auto wanted) {
+  std::erase_if(options, std::not_fn(wanted));
+  return options;
+}
 
 /// Lower is better.
 double measure(const Option& option, Objective objective);

@@ -70,7 +70,7 @@ class Workshop {
       Layout asked{.nodes = nodes, .gpus = gpus, .offload = was.offload, .gpu_comm = was.gpu_comm};
       if (!site.on_gpus) asked.threads = was.threads;
       const auto option = evaluate(site, asked);
-      if (option && !is_wasteful(*option) && option->rate.value > best.rate.value) best = *option;
+      if (option && !is_left_out(*option) && option->rate.value > best.rate.value) best = *option;
       if (best.rate.value >= rate_) break;
     }
     return best;
@@ -111,9 +111,10 @@ class Workshop {
 
  private:
   /// Or a size that the search left out would be credited to the change.
-  [[nodiscard]] bool is_wasteful(const Option& option) const {
+  [[nodiscard]] bool is_left_out(const Option& option) const {
     const double efficiency = fastest_.efficiency.value * yield_of(option) / yield_of(fastest_);
-    return option.size() > fastest_.size() && efficiency < wasteful_efficiency;
+    return option.size() > fastest_.size() &&
+           (efficiency < wasteful_efficiency || option.is_unchecked());
   }
 
   [[nodiscard]] bool is_stated() const {

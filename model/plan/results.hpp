@@ -36,10 +36,13 @@ struct Option {
   std::optional<double> chance;      ///< That it reaches the target.
   std::optional<double> reach;       ///< Its size over the largest run's; empty with no run.
   std::vector<std::string> untried;  ///< Its settings that no run had: "4 threads a rank".
-  std::vector<std::string> warnings;
+  std::vector<Caveat> caveats;
   std::optional<double> measured_rate;  ///< The best of the runs of its size, in any layout.
 
   [[nodiscard]] bool on_gpus() const { return layout.gpus > 0; }
+  [[nodiscard]] bool is_unchecked() const {
+    return find_caveat(caveats, Caveat::Kind::unchecked_size) != nullptr;
+  }
   /// GPUs, or else nodes.
   [[nodiscard]] int size() const { return on_gpus() ? *layout.gpus : *layout.nodes; }
 };

@@ -252,7 +252,9 @@ Survey survey(const Site& site, const Request& request, Depth depth) {
     if (!add_size(site, request, size, depth, found)) continue;
     found.fault.clear();
     const Option& most_efficient = *std::ranges::max_element(found.sizes, {}, yield_of);
-    if (may_stop && yield_of(found.sizes.back()) < floor * yield_of(most_efficient)) {
+    const Option& added = found.sizes.back();
+    found.ends_unchecked = may_stop && added.is_unchecked();
+    if (found.ends_unchecked || (may_stop && yield_of(added) < floor * yield_of(most_efficient))) {
       std::erase_if(found.sizes, is_ours);
       std::erase_if(found.others, is_ours);
       break;

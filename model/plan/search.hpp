@@ -11,9 +11,10 @@ namespace mdperf::plan {
 inline constexpr double wasteful_efficiency = 0.1;
 
 struct Survey {
-  std::vector<Option> sizes;   ///< The careful choice at each size, by rising size.
-  std::vector<Option> others;  ///< The layouts that lost at their size.
-  std::string fault;           ///< Why the first infeasible size past the last feasible one is.
+  std::vector<Option> sizes;    ///< The careful choice at each size, by rising size.
+  std::vector<Option> others;   ///< The layouts that lost at their size.
+  std::string fault;            ///< Why the first infeasible size past the last feasible one is.
+  bool ends_unchecked = false;  ///< The next size is beyond what the model has been checked on.
 };
 
 /// Whether other threads, PME ranks and offload modes are tried beside the engine's own choice, and

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <tuple>
 
@@ -111,14 +110,6 @@ std::vector<std::string> untried_settings(const Site& site, const Layout& layout
     untried.emplace_back("PME on several GPUs");
   }
   return untried;
-}
-
-/// The model answers for some layouts that it doubts, since a user may know better. A plan may not.
-bool doubts_that_it_runs(const std::string& warning) {
-  constexpr std::array doubts{"infeasible",  "fit in memory", "no decomposition",
-                              "would share", "has only",      "would hold"};
-  return std::ranges::any_of(
-      doubts, [&](const char* doubt) { return warning.find(doubt) != std::string::npos; });
 }
 
 std::vector<Machine> machines_used(const Forecast& forecast, const PredictRequest& question) {
@@ -250,9 +241,9 @@ double unit_seconds(const Option& option, double rate) {
 
 std::optional<Option> evaluate(const Site& site, const Layout& asked, std::string* fault) {
   PredictedPoint point = site.forecast->predict(site.long_run(asked), site.target);
-  const auto doubt = std::ranges::find_if(point.warnings, doubts_that_it_runs);
-  if (!point.estimate || doubt != point.warnings.end()) {
-    if (fault != nullptr) *fault = point.estimate ? *doubt : point.reason;
+  const Caveat* const doubt = find_caveat(point.caveats, Caveat::Kind::may_not_run);
+  if (!point.estimate || doubt != nullptr) {
+    if (fault != nullptr) *fault = point.estimate ? doubt->text : point.reason;
     return std::nullopt;
   }
   Option option{site.index, site.machine.name, point.layout, std::move(*point.estimate)};
@@ -273,7 +264,7 @@ std::optional<Option> evaluate(const Site& site, const Layout& asked, std::strin
     }
   }
   option.untried = untried_settings(site, option.layout);
-  option.warnings = std::move(point.warnings);
+  option.caveats = std::move(point.caveats);
   return option;
 }
 

@@ -36,13 +36,13 @@ void share_counts(std::span<Run> runs) {
 
 /// The model takes a GPU to hold its boost clock, which one with little power for its size cannot.
 /// Cards that are built for speed have 1.2 nJ or more for a cycle of a unit.
-double deviation_of_throttling(const Gpu& gpu, std::vector<std::string>& warnings) {
+double deviation_of_throttling(const Gpu& gpu, std::vector<Caveat>& caveats) {
   constexpr double ample_joules = 1.2e-9;
   if (!gpu.power || !gpu.units || !gpu.clock) return 0;
   const double shortage = ample_joules * gpu.units->value * gpu.clock->value / gpu.power->value;
   if (shortage <= 1) return 0;
-  warnings.push_back(fmt::format("With only {}, the GPU may not hold its clock, and be slower.",
-                                 format_quantity(gpu.power->value, Dimension::power)));
+  caveats.push_back({fmt::format("With only {}, the GPU may not hold its clock, and be slower.",
+                                 format_quantity(gpu.power->value, Dimension::power))});
   return std::log(shortage) / 3;  // Power goes as the cube of the clock.
 }
 
@@ -113,15 +113,16 @@ class WholeStepPredictor : public Predictor {
     changed.problem = as_asked(changed.problem, like.profile->workload, question);
     const ChosenSetup chosen = choose_setup(question, changed, like.machine, machine);
     PredictedPoint point{machine.name, question.atoms, layout_of(chosen.setup),
-                         {},           chosen.fault,   chosen.warnings};
+                         {},           chosen.fault,   chosen.caveats};
     if (!chosen.fault.empty()) return point;
+    warn_of_small_domains(chosen.setup, point.caveats);
     const auto model = step_model(chosen.setup, machine, cpu_priors_);
     const std::span<const double> logs = fit_->logs();
     const Correction correction =
         fit_->correction(site_of(chosen.setup), model->readings(logs).front());
     const double deviation =
         std::hypot(correction.deviation, deviation_of_changes(chosen.setup, machine),
-                   deviation_of_design(chosen.setup, machine, point.warnings));
+                   deviation_of_design(chosen.setup, machine, point.caveats));
     Estimate& estimate = point.estimate.emplace(model->estimate(logs, correction.factor));
     estimate.low = estimate.seconds / std::exp(normal_95th_percentile * deviation);
     estimate.high = estimate.seconds * std::exp(normal_95th_percentile * deviation);
@@ -179,7 +180,7 @@ class WholeStepPredictor : public Predictor {
   /// The priors have seen only NVIDIA's GPUs, over about a factor of four in speed. Another maker's
   /// needs other kernels, and a GPU far from the measured ones strains every assumption.
   [[nodiscard]] double deviation_of_design(const Setup& setup, const Machine& machine,
-                                           std::vector<std::string>& warnings) const {
+                                           std::vector<Caveat>& caveats) const {
     if (!setup.on_gpus()) return 0;
     constexpr double other_maker = 0.25;
     constexpr double for_each_e_fold = 0.15;
@@ -194,12 +195,28 @@ class WholeStepPredictor : public Predictor {
                          std::abs(std::log(rate / gpu_model::figures_of(run.machine).issue_rate)));
     }
     if (!knows_maker) {
-      warnings.emplace_back(
-          "The model has been checked only among NVIDIA's GPUs, so this rests on datasheets "
-          "alone.");
+      caveats.push_back(
+          {"The model has been checked only among NVIDIA's GPUs, so this rests on datasheets "
+           "alone."});
     }
     return std::hypot(knows_maker ? 0 : other_maker, for_each_e_fold * std::max(0.0, nearest - 1),
-                      nearest > 0 ? deviation_of_throttling(machine.gpu, warnings) : 0);
+                      nearest > 0 ? deviation_of_throttling(machine.gpu, caveats) : 0);
+  }
+
+  /// Small domains leave only latencies, which the larger ones of the reference runs hide. A user's
+  /// own run on several GPUs vouches for domains of half its size.
+  void warn_of_small_domains(const Setup& setup, std::vector<Caveat>& caveats) const {
+    if (setup.gpu.gpus < 2) return;
+    double fewest = 19'000;  // Atoms a GPU: the least of any reference run on several.
+    for (const Run& run : runs_) {
+      if (run.setup.gpu.gpus < 2) continue;
+      fewest = std::min(fewest, run.setup.problem.atoms / run.setup.gpu.gpus / 2);
+    }
+    if (setup.problem.atoms / setup.gpu.gpus >= fewest) return;
+    caveats.push_back({fmt::format("The model has seen no run on several GPUs with under {} atoms "
+                                   "each. Measure this first.",
+                                   format_count(std::llround(fewest))),
+                       Caveat::Kind::unchecked_size});
   }
 
   /// A run of as many atoms is taken to be the system that is meant. Of those, the nearest in size.

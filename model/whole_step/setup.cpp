@@ -61,23 +61,23 @@ int gpu_pme_ranks(const Setup& setup, const Setup& like) {
 
 void check_gpus(const Setup& like, const Machine& target, ChosenSetup& chosen) {
   Setup& setup = chosen.setup;
-  chosen.fault = gpu_model::settle(setup.problem, setup.placement, setup.gpu, chosen.warnings);
+  chosen.fault = gpu_model::settle(setup.problem, setup.placement, setup.gpu, chosen.caveats);
   if (!chosen.fault.empty()) return;
   if (target.gpu.count && setup.gpu.gpus > 1.0 * setup.placement.nodes * gpus_per_node(target)) {
-    chosen.warnings.push_back(fmt::format("A node of {} has only {}.", target.name,
-                                          format_count(gpus_per_node(target), "GPU")));
+    chosen.caveats.push_back(may_not_run(fmt::format("A node of {} has only {}.", target.name,
+                                                     format_count(gpus_per_node(target), "GPU"))));
   }
   const double held = held_bytes(work_of(setup.problem, setup.placement, setup.gpu));
   if (target.gpu.memory && held > target.gpu.memory->value) {
-    chosen.warnings.push_back(
-        fmt::format("A GPU would hold at least {}, but one of {} has {}.",
-                    format_quantity(held, Dimension::size), target.name,
-                    format_quantity(target.gpu.memory->value, Dimension::size)));
+    chosen.caveats.push_back(
+        may_not_run(fmt::format("A GPU would hold at least {}, but one of {} has {}.",
+                                format_quantity(held, Dimension::size), target.name,
+                                format_quantity(target.gpu.memory->value, Dimension::size))));
   }
   if (setup.gpu.code == gpu_model::Code::miniapp && setup.gpu.gpus > 1 && like.gpu.gpus == 1) {
-    chosen.warnings.emplace_back(
-        "The mini-app's cost on several GPUs is derived from its design, and has not been checked "
-        "against a run.");
+    chosen.caveats.push_back(
+        {"The mini-app's cost on several GPUs is derived from its design, and has not been checked "
+         "against a run."});
   }
 }
 
@@ -125,7 +125,7 @@ Setup setup_of(const Profile& run, const Machine& machine, Notes& notes) {
     gpu_model::assume_list(run, setup.problem);
     setup.gpu = gpu_model::use_of(run, setup.problem, machine);
     if (!run.layout.offload) {
-      notes.assume("The input names no offload mode, so the whole step is on the GPU.");
+      notes.assume("The input names no offload mode, so its run has the whole step on the GPU.");
     }
   }
   setup.knows_gpu = describes_gpu(machine);
@@ -189,8 +189,8 @@ ChosenSetup choose_setup(const Question& question, const Setup& like, const Mach
   if (setup.on_gpus()) {
     check_gpus(like, target, chosen);
   } else if (atoms / setup.placement.pp_ranks() < 50) {
-    chosen.warnings.emplace_back(
-        "With under 50 atoms a rank, the engine may find no decomposition.");
+    chosen.caveats.push_back(
+        may_not_run("With under 50 atoms a rank, the engine may find no decomposition."));
   }
   return chosen;
 }

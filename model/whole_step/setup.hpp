@@ -29,7 +29,7 @@ Setup setup_of(const Profile& run, const Machine& machine, Notes& notes);
 struct ChosenSetup {
   Setup setup;
   std::string fault;  ///< Why the question has no answer.
-  std::vector<std::string> warnings;
+  std::vector<Caveat> caveats;
 };
 
 /// What the question leaves out follows `like`, a run on `measured_on`.

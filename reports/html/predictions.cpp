@@ -66,10 +66,10 @@ class Footnotes {
 
 /// `has_long_runs` where the table has a column that says what the warning of one-off costs does.
 std::vector<std::string> caveats_of(const PredictedPoint& point, bool has_long_runs = false) {
-  std::vector<std::string> caveats = point.warnings;
-  std::erase_if(caveats, [&](const std::string& text) {
-    return has_long_runs && text.find("is spent once") != std::string::npos;
-  });
+  std::vector<std::string> caveats;
+  for (const auto& [text, kind] : point.caveats) {
+    if (!has_long_runs || kind != Caveat::Kind::one_off_costs) caveats.push_back(text);
+  }
   if (point.from_priors) caveats.emplace_back("No run informs this; it rests on the priors alone.");
   return caveats;
 }

@@ -117,8 +117,9 @@ Json kernel_json(const KernelResult& kernel) {
           {"roofline", list_of(kernel.points)}};
 }
 
-/// These have the keys that they have in a profile.
+/// From the copies on, these have the keys that they have in a profile.
 void add_details(const Details& details, Json& json) {
+  json["regions"] = list_of(details.regions);
   json["kernels"] = list_of(details.kernels, kernel_json);
   Json profile = Json::parse(
       format_profile({.device = Device{.use = details.device_use, .copies = details.copies},
@@ -197,7 +198,7 @@ Json point_json(const PredictedPoint& point) {
             {"phases", list_of(estimate.phases)},
             {"sensitivities", list_of(estimate.sensitivities)},
             {"hardware_sensitivities", gains ? list_of(*gains, gain) : Json()},
-            {"warnings", point.warnings}};
+            {"warnings", texts_of(point.caveats)}};
   for (const LayerTrace& layer : point.equations) json["equations"][layer.layer] = layer.lines;
   return json;
 }

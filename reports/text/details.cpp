@@ -31,6 +31,19 @@ std::string top_rows(Table table, std::vector<std::string> heading, const std::v
   return "\n" + table.str();
 }
 
+std::string region_table(const Explanation& run) {
+  return top_rows(
+      Table("lrrrl"),
+      {"region of other", run.per_step ? "time/step" : "time", "share", "reaches", "of"},
+      run.details.regions, [&](const KernelPoint& point) -> std::vector<std::string> {
+        const bool placed = !point.ceiling.empty();
+        return {clipped(point.kernel.name, 32), duration(point.kernel.seconds),
+                format_percent(point.kernel.seconds / run.seconds),
+                placed ? format_percent(point.fraction) : "",
+                placed ? point.ceiling + " roof" : ""};
+      });
+}
+
 std::string kernel_table(const std::vector<KernelResult>& kernels) {
   const bool measured = std::ranges::any_of(kernels, [](auto& of) { return !of.points.empty(); });
   return top_rows(Table("llrrrll"),
@@ -138,8 +151,10 @@ std::string energy_text(const Explanation& run) {
 
 }  // namespace
 
-std::string detail_tables(const Details& details) {
-  std::string tables = kernel_table(details.kernels) + copy_table(details.copies);
+std::string detail_tables(const Explanation& run) {
+  const Details& details = run.details;
+  std::string tables =
+      region_table(run) + kernel_table(details.kernels) + copy_table(details.copies);
   if (!details.messaging) return tables;
   return tables + call_table(*details.messaging, details.seconds) +
          matrix_table(*details.messaging);

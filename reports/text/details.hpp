@@ -7,7 +7,7 @@
 namespace mdperf::text {
 
 /// Tables of kernels, copies, MPI calls and rank pairs, each after a blank line, as far as known.
-std::string detail_tables(const Details& details);
+std::string detail_tables(const Explanation& run);
 
 /// A labelled line each for the GPU's use, the efficiencies, files, counters and energy.
 std::string detail_lines(const Explanation& run);

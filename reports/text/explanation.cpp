@@ -66,7 +66,7 @@ std::string verdict(const Explanation& run) {
 std::string explanation_text(const Explanation& explanation) {
   std::string lines = text::paragraph("", explanation.title + ": " + throughput(explanation));
   if (!explanation.hardware.empty()) lines += text::paragraph("", explanation.hardware);
-  lines += phase_table(explanation) + text::detail_tables(explanation.details) + "\n";
+  lines += phase_table(explanation) + text::detail_tables(explanation) + "\n";
   lines += text::detail_lines(explanation);
   lines += text::paragraph("Bound:     ", verdict(explanation));
   for (std::size_t i = 0; i < explanation.advice.size(); ++i) {

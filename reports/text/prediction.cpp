@@ -184,6 +184,12 @@ std::string details_of(const Prediction& prediction, std::size_t index) {
 std::string prediction_heading(const Prediction& prediction) {
   const PredictedPoint& first = prediction.points.front();
   std::string target = " for " + first.machine;
+  // Runs on a GPU are said to be on that, and its host's name would suggest another machine.
+  if (!prediction.measured.empty() && first.machine != prediction.measured_on &&
+      std::ranges::all_of(prediction.measured,
+                          [&](const MeasuredPoint& run) { return run.machine == first.machine; })) {
+    target.clear();
+  }
   if (std::ranges::count(prediction.sweeps, "machine", &Sweep::name) > 0) {
     std::vector<std::string> fixed = first.settings;
     for (const Sweep& sweep : prediction.sweeps) {

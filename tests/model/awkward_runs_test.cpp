@@ -39,7 +39,7 @@ TEST(AwkwardRuns, TenRanksDoNotFitACubeOfThreeCellsASide) {
 TEST(AwkwardRuns, GromacsRefusesParticleRanksWithALargePrimeFactor) {
   const auto warnings = [](int ranks, int pme_ranks) {
     return ::testing::PrintToString(
-        on_cube(20, 0.85, {.ranks = {ranks}, .pme_ranks = {pme_ranks}}).warnings);
+        texts_of(on_cube(20, 0.85, {.ranks = {ranks}, .pme_ranks = {pme_ranks}}).caveats));
   };
   EXPECT_THAT(warnings(14, 1), AllOf(HasSubstr("13 particle ranks"), HasSubstr("12 + 2")));
   EXPECT_THAT(warnings(26, 0), HasSubstr("infeasible"));

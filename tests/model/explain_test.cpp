@@ -8,6 +8,7 @@
 #include "core/catalogue.hpp"
 #include "core/error.hpp"
 #include "importers/import.hpp"
+#include "tests/model/recorded.hpp"
 #include "tests/support/files.hpp"
 
 namespace mdperf {
@@ -70,6 +71,19 @@ TEST(Explain, TakesAllOfAnOutputRegionAsIoWhateverItCountsOrCalls) {
   EXPECT_THAT(result.advice[0], HasSubstr("Write less often"));
 }
 
+TEST(Explain, ListsTheRegionsOfAnotherProgramWithTheLongestFirst) {
+  RegionTiming relax = kernel(144e9, 1e6);
+  relax.name = "relax";
+  relax.phase = Phase::other;
+  RegionTiming residual = relax;
+  residual.name = "residual";
+  residual.seconds.mean *= 2;
+  const std::vector<KernelPoint> regions = on_archer2(program({relax, residual})).details.regions;
+  ASSERT_EQ(regions.size(), 2);
+  EXPECT_EQ(regions[0].kernel.name, "residual");
+  EXPECT_DOUBLE_EQ(regions[1].fraction, 2 * regions[0].fraction);
+}
+
 TEST(Explain, TakesMpiIoInAnyRegionAsIo) {
   RegionTiming dump = reduction(3, 0);
   dump.mpi[0].name = "MPI_File_write_all";
@@ -97,10 +111,6 @@ TEST(Explain, BlamesTheLinkForWaitingThatUnevenWorkDoesNotExplain) {
   EXPECT_NEAR(saving(1.2), 1.4 / 4, 1e-9);
 }
 
-Profile melt(const std::string& name) {
-  return import_runs(testing::fixture("melt/" + name + ".json")).back();
-}
-
 /// Makes each step of the phase's first region longer, and returns that region.
 RegionTiming& delay(Profile& profile, Phase phase, double seconds) {
   RegionTiming& region = *std::ranges::find(profile.regions, phase, &RegionTiming::phase);
@@ -111,7 +121,7 @@ RegionTiming& delay(Profile& profile, Phase phase, double seconds) {
 
 TEST(Explain, BlamesSlowParallelLoopsOnLatencyIfTheRunTimedOne) {
   // Forces are a loop with a barrier in it, and the update is another loop.
-  Profile run = melt("256000-1x2");
+  Profile run = recorded_melt("256000-1x2");
   const double before = run.seconds;
   delay(run, Phase::nonbonded, 0.15);
   delay(run, Phase::integrate, 0.1);
@@ -124,7 +134,7 @@ TEST(Explain, BlamesSlowParallelLoopsOnLatencyIfTheRunTimedOne) {
 }
 
 TEST(Explain, SuspectsTheTransportWhenMessagesTakeFarLongerThanTheLinksNeed) {
-  Profile run = melt("256000-2x1");
+  Profile run = recorded_melt("256000-2x1");
   delay(run, Phase::halo, 0.1).mpi.at(0).seconds.mean += 0.1 * static_cast<double>(*run.steps);
   const Explanation result = explain(run, {});
   EXPECT_EQ(result.bound, Bound::communication);

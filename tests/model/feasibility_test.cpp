@@ -119,7 +119,7 @@ TEST_F(SharedLayouts, AreAcceptedAndGetTheirGridsFromTheSmallestLogOfTheSeries) 
       ++logs;
       const ChosenLayout chosen = ask(smallest, *run.layout.ranks, run.layout.pme_ranks);
       EXPECT_EQ(chosen.fault, "");
-      EXPECT_THAT(chosen.warnings, IsEmpty());
+      EXPECT_THAT(texts_of(chosen.caveats), IsEmpty());
       if (!has_box) continue;
       ++grids;
       EXPECT_EQ(chosen.placement.grid, run.layout.grid);

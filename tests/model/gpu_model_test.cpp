@@ -161,7 +161,8 @@ TEST(GpuModel, OnePmeGpuStopsScalingWhereADistributedFftGoesOn) {
   EXPECT_GT(run.seconds({.gpus = 32}, {}, atoms), 0.85 * run.seconds({.gpus = 16}, {}, atoms));
   EXPECT_LT(run.seconds({.pme_ranks = 8, .gpus = 32}, {}, atoms),
             0.6 * run.seconds({.gpus = 32}, {}, atoms));
-  EXPECT_THAT(run.at({.pme_ranks = 0, .gpus = 4}).warnings, Contains(HasSubstr("on the cores")));
+  EXPECT_THAT(texts_of(run.at({.pme_ranks = 0, .gpus = 4}).caveats),
+              Contains(HasSubstr("on the cores")));
 }
 
 TEST(GpuModel, TheLinkBetweenGpusMattersOnlyWhenItIsUsed) {
@@ -183,10 +184,26 @@ TEST(GpuModel, AShortRangeSystemScalesWeakly) {
 
 TEST(GpuModel, WarnsOfASystemThatDoesNotFitAndRefusesModesThatAnEngineLacks) {
   const auto too_large = Contains(HasSubstr("would hold at least"));
-  EXPECT_THAT(gromacs().at({.gpus = 1}, {}, 1000 * million).warnings, too_large);
-  EXPECT_THAT(gromacs().at({.gpus = 1}).warnings, Not(too_large));
+  EXPECT_THAT(texts_of(gromacs().at({.gpus = 1}, {}, 1000 * million).caveats), too_large);
+  EXPECT_THAT(texts_of(gromacs().at({.gpus = 1}).caveats), Not(too_large));
   EXPECT_THAT(OneRun(row_of("openmm", million, 5e-3)).at({.offload = Offload::pme}).reason,
               HasSubstr("no offload mode but resident"));
+}
+
+TEST(GpuModel, WarnsOfDomainsSmallerThanAnyThatItHasSeenOnSeveralGpus) {
+  const auto is_unchecked = [](OneRun& run, int gpus, std::int64_t atoms) {
+    return find_caveat(run.at({.gpus = gpus}, {}, atoms).caveats, Caveat::Kind::unchecked_size) !=
+           nullptr;
+  };
+  OneRun large = gromacs();
+  EXPECT_FALSE(is_unchecked(large, 1, 5'000));
+  EXPECT_FALSE(is_unchecked(large, 4, 80'000));
+  EXPECT_TRUE(is_unchecked(large, 8, 80'000));
+  Profile row = row_of("gromacs", 48'000, 4e-4);
+  row.layout.gpus = 4;
+  OneRun small(row);
+  EXPECT_FALSE(is_unchecked(small, 8, 48'000));
+  EXPECT_TRUE(is_unchecked(small, 12, 48'000));
 }
 
 TEST(GpuModel, ALogsTimersTellWhetherTheHostOrTheGpuSetsThePace) {
@@ -242,9 +259,9 @@ TEST(GpuModel, RanksEveryCataloguedGpuAndDoubtsThoseUnlikeTheMeasuredOne) {
   };
   EXPECT_GT(width("mi300x"), 1.2 * width("h100-sxm"));
   EXPECT_GT(width("c2050"), 1.2 * width("h100-sxm"));
-  EXPECT_THAT(on["mi300x"].warnings, Contains(HasSubstr("only among NVIDIA's")));
-  EXPECT_THAT(on["l4"].warnings, Contains(HasSubstr("may not hold its clock")));
-  EXPECT_THAT(on["h100-sxm"].warnings, ::testing::IsEmpty());
+  EXPECT_THAT(texts_of(on["mi300x"].caveats), Contains(HasSubstr("only among NVIDIA's")));
+  EXPECT_THAT(texts_of(on["l4"].caveats), Contains(HasSubstr("may not hold its clock")));
+  EXPECT_THAT(texts_of(on["h100-sxm"].caveats), ::testing::IsEmpty());
 }
 
 TEST(GpuPriors, LearnThatAnEngineIsSlowFromItsOwnRunsAlone) {

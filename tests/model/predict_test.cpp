@@ -7,6 +7,7 @@
 
 #include "core/catalogue.hpp"
 #include "importers/import.hpp"
+#include "tests/model/recorded.hpp"
 #include "tests/support/files.hpp"
 
 namespace mdperf {
@@ -16,10 +17,6 @@ using ::testing::Contains;
 using ::testing::HasSubstr;
 
 /// Runs of the mini-app, recorded one after the other with the machine file beside them.
-Profile recorded_melt(const std::string& name) {
-  return import_runs(testing::fixture("melt/" + name + ".json")).back();
-}
-
 Prediction ask(const std::vector<Profile>& runs, PredictRequest request) {
   request.machine = load_machine(testing::fixture("formats/machine-v1.toml").string());
   return predict(runs, request);
@@ -123,7 +120,7 @@ TEST(Predict, GainsNothingFromARankThatGetsOnlyVacuum) {
   run.workload.layers = Layers{0, {1, 0}};
   const auto points = ask({run}, {.ranks = {1, 2}, .threads = {1}}).points;
   EXPECT_NEAR(points[1].estimate->seconds / points[0].estimate->seconds, 1, 0.06);
-  EXPECT_THAT(points[1].warnings, Contains(HasSubstr("2.0 times the mean")));
+  EXPECT_THAT(texts_of(points[1].caveats), Contains(HasSubstr("2.0 times the mean")));
 }
 
 TEST(Predict, FlagsRunsThatFitPoorlyAndLosesConfidence) {
@@ -175,7 +172,7 @@ TEST(Predict, CarriesGromacsFromFourNodesOfArcherToEight) {
   EXPECT_NEAR(point.estimate->seconds, 24.67e-3, 2.5e-3);
   const PredictedPoint odd = predict(runs, {.ranks = {14}, .pme_ranks = {1}}).points.at(0);
   EXPECT_TRUE(odd.estimate);
-  EXPECT_THAT(odd.warnings, Contains(HasSubstr("12 + 2")));
+  EXPECT_THAT(texts_of(odd.caveats), Contains(HasSubstr("12 + 2")));
 }
 
 }  // namespace

@@ -106,7 +106,7 @@ TEST(WholeStep, GivesTheMiniAppsPmeGpuNoPairsAndFitsOffloadModesTogether) {
   // The second GPU takes only the mesh, which is under half of the work.
   const PredictedPoint two = predict({&run, 1}, {.gpus = {2}}).points[0];
   EXPECT_GT(two.estimate->seconds, 0.6 * run.seconds);
-  EXPECT_THAT(two.warnings, Contains(HasSubstr("has not been checked")));
+  EXPECT_THAT(texts_of(two.caveats), Contains(HasSubstr("has not been checked")));
 
   std::vector runs{run, run};
   runs[1].layout.offload = Offload::nonbonded;

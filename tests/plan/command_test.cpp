@@ -146,6 +146,14 @@ TEST_F(PlanCommand, AnswersWithNoFileAndNoMachineAndAsksForARun) {
   EXPECT_THAT(text_of("--atoms 92k --target 1us/day"), HasSubstr("Measure next"));
 }
 
+TEST_F(PlanCommand, SpreadsASmallSystemOverManyGpusOnlyWhenToldTo) {
+  const json searched = plan("--atoms 92k --target 1us/day --on gh200");
+  EXPECT_EQ(searched["scaling"][0]["points"].back()["layout"]["gpus"], 4);
+  EXPECT_THAT(searched["assumptions"].dump(), HasSubstr("--gpus N goes further"));
+  EXPECT_THAT(plan("--atoms 92k --on gh200 --gpus 8")["cautions"].dump(),
+              HasSubstr("under 19,000 atoms"));
+}
+
 TEST_F(PlanCommand, NeverChoosesTooFewGpusToHoldTheSystem) {
   // Positions, velocities and forces alone are 36 GB, and this V100 has 16.
   const json result = plan("--atoms 1e9 --on v100-sxm --gpus 1..256 --minimize cost");

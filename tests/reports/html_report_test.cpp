@@ -166,7 +166,7 @@ TEST(HtmlReport, TextFromInputsStaysText) {
     for (MeasuredPoint& point : prediction->measured) point.file = name;
     for (PredictedPoint& point : prediction->points) {
       point.machine = point.reason = name;
-      point.warnings = {name};
+      point.caveats = {{name}};
     }
   }
   study.machine = {.name = name, .cpu = {.cores = Sourced{2, Origin::measured, name}}};

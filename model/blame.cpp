@@ -1,0 +1,75 @@
+#include "model/blame.hpp"
+
+#include <algorithm>
+
+#include "model/advice.hpp"
+#include "model/cost/kernel_cost.hpp"
+#include "model/cost/overlap.hpp"
+#include "model/cost/step_cost.hpp"
+
+namespace mdperf {
+
+StepTimes with_hidden_halo(StepTimes times, const MeasuredStep& step) {
+  const auto communicates = [](const Term& term) { return term.bound == Bound::communication; };
+  const double exposed = sum_of(times, communicates);
+  Placement apart = step.placement;
+  if (!step.problem || step.problem->engine != Engine::miniapp || apart.ranks == 1) return times;
+  // Within a node, only messages that are far too slow for shared memory can have used a link.
+  if (apart.nodes == 1) {
+    if (exposed < suspect_slowdown * sum_of(step.nominal, communicates)) return times;
+    apart.nodes = apart.ranks;
+  }
+  const StepWork work = step_work(*step.problem, apart);
+  const double nominal = sum_of(step_cost(work, *step.problem, apart, step.machine), communicates);
+  double& pairs = times[{Phase::nonbonded, Resource::pp, Bound::compute}];
+  double& halo = times[{Phase::halo, Resource::pp, Bound::communication}];
+  const double hidden = std::min(
+      {hidden_halo_seconds(work, apart, step.machine, times, exposed / nominal), halo, pairs});
+  pairs -= hidden;
+  halo += hidden;
+  return times;
+}
+
+bool apply_counters(const Profile& profile, MeasuredStep& step, Notes& notes) {
+  if (!profile.counters || !profile.counters->memory_bytes || uses_gpus(profile)) return false;
+  const auto is_open = [](const Term& term) { return term.bound == Bound::unknown; };
+  const double open = sum_of(step.times, is_open);
+  if (open < step.seconds / 2) return false;
+  const Ceilings ceilings =
+      ceilings_of(step.machine.cpu, step.placement, Resource::pp, step.placement.ranks);
+  const double streaming = *profile.counters->memory_bytes / ceilings.memory.back().bandwidth;
+  const double share = std::min(1.0, streaming / profile.seconds * step.seconds / open);
+  for (const auto& [term, seconds] : StepTimes(step.times)) {
+    if (!is_open(term)) continue;
+    step.times.erase(term);
+    step.times[{term.phase, term.resource, Bound::memory}] += share * seconds;
+    step.times[{term.phase, term.resource, Bound::compute}] += (1 - share) * seconds;
+  }
+  notes.assume("Memory traffic is the counted cache misses, which may leave out prefetches.");
+  return true;
+}
+
+void blame_late_messages(const Profile& profile, MeasuredStep& step) {
+  double uneven = 0;
+  double waiting = 0;
+  double transfer = 0;
+  for (const RegionTiming& region : profile.regions) {
+    if (region.resource != Resource::pp || region.phase == Phase::output) continue;
+    if (!region.seconds.max) return;
+    if (region.mpi.empty()) uneven += *region.seconds.max - region.seconds.mean;
+    for (const MpiCalls& calls : region.mpi) {
+      if (region.phase == Phase::wait || calls.name.starts_with("MPI_File_")) continue;
+      waiting += calls.wait_seconds.mean;
+      transfer += calls.seconds.mean - calls.wait_seconds.mean;
+    }
+  }
+  const double per_step = step.seconds / profile.seconds;
+  const double jitter = seconds_of(step.nominal, load_wait);
+  const double late = std::min({(waiting - uneven) * per_step - jitter, transfer * per_step,
+                                seconds_of(step.times, load_wait)});
+  if (late <= 0) return;
+  step.times[load_wait] -= late;
+  step.times[{Phase::wait, Resource::pp, Bound::communication}] += late;
+}
+
+}  // namespace mdperf

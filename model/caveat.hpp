@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace mdperf {
+
+/// A warning about one prediction.
+struct Caveat {
+  /// The model answers for layouts that it doubts, since a user may know better. A plan refuses one
+  /// that `may_not_run`, and does not search on to an `unchecked_size`.
+  enum class Kind { remark, may_not_run, unchecked_size, one_off_costs };
+
+  std::string text;
+  Kind kind = Kind::remark;
+};
+
+inline Caveat may_not_run(std::string text) { return {std::move(text), Caveat::Kind::may_not_run}; }
+
+/// Null if there is none.
+inline const Caveat* find_caveat(std::span<const Caveat> caveats, Caveat::Kind kind) {
+  const auto found = std::ranges::find(caveats, kind, &Caveat::kind);
+  return found == caveats.end() ? nullptr : &*found;
+}
+
+inline std::vector<std::string> texts_of(std::span<const Caveat> caveats) {
+  std::vector<std::string> texts;
+  texts.reserve(caveats.size());
+  for (const Caveat& caveat : caveats) texts.push_back(caveat.text);
+  return texts;
+}
+
+}  // namespace mdperf

@@ -1,0 +1,121 @@
+#include "model/plan/alternatives.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "core/text.hpp"
+#include "model/plan/search.hpp"
+
+namespace mdperf::plan {
+namespace {
+
+void add_runner_up(Plan& plan, const std::string& role, const Option& option) {
+  const auto is_it = [&](const RunnerUp& other) { return is_same_layout(other.option, option); };
+  if (is_same_layout(plan.choice, option) || std::ranges::any_of(plan.runners_up, is_it)) return;
+  plan.runners_up.push_back({role, option});
+}
+
+/// The user's limit. Or else the largest measured size, or four times the choice, if that is
+/// faster.
+int allocation_of(const Site& site, const Request& request, const Plan& plan) {
+  if (request.max_nodes || (site.on_gpus && request.max_gpus)) {
+    constexpr int unlimited = 1'000'000'000;
+    const double per_node = site.on_gpus ? site.gpus_per_node() : 1;
+    const int gpus = site.on_gpus ? request.max_gpus.value_or(unlimited) : unlimited;
+    return static_cast<int>(
+        std::min<double>(per_node * request.max_nodes.value_or(unlimited), gpus));
+  }
+  const Options near = those(plan.scaling[site.index].sizes, [&](const Option& option) {
+    return option.measured_rate || option.size() <= 4 * plan.choice.size();
+  });
+  return std::max(plan.choice.size(), bold_choice(near, Objective::time).size());
+}
+
+}  // namespace
+
+void add_runners_up(const Options& all, const Options& others, Plan& plan) {
+  const auto add_best = [&](const std::string& role, const Options& of, Objective objective) {
+    if (!of.empty()) add_runner_up(plan, role, bold_choice(of, objective));
+  };
+  if (plan.goal) {
+    add_best("cheaper, less sure",
+             those(all,
+                   [&](const Option& option) {
+                     return option.chance >= 0.5 && option.cost.value < plan.choice.cost.value &&
+                            option.chance < plan.choice.chance;
+                   }),
+             Objective::cost);
+  }
+  add_best("fastest", all, Objective::time);
+  add_best("cheapest", all, Objective::cost);
+  add_best("least energy", those(all, [](const Option& option) { return option.kwh.has_value(); }),
+           Objective::energy);
+  const auto is_close_peer = [&](const Option& option) {
+    return option.site == plan.choice.site && option.size() == plan.choice.size() &&
+           option.rate.value > 0.9 * plan.choice.rate.value;
+  };
+  add_best("same size", those(others, is_close_peer), Objective::time);
+}
+
+std::optional<Option> add_cautions(const Site& site, Options allowed, const Options& others,
+                                   const Request& request, Plan& plan) {
+  const Option& choice = plan.choice;
+  const char* const unit = choice.on_gpus() ? "GPUs" : "nodes";
+  constexpr double far = 4;
+  if (choice.reach >= far) {
+    plan.cautions.push_back(fmt::format(
+        "This is {} times the {} of the largest run. Measure before you spend an allocation on it.",
+        format_number(*choice.reach, 2), unit));
+  }
+  if (plan.goal && plan.goal->is_reached && choice.chance < request.confidence) {
+    plan.cautions.push_back(fmt::format("No layout has a chance of {} of reaching the target.",
+                                        format_percent(request.confidence)));
+  }
+  const Host& host = site.run().host;
+  if (choice.reach && !host.cores && !host.machine && !request.question.machine &&
+      request.question.targets.empty()) {
+    plan.cautions.push_back(fmt::format(
+        "The input does not describe its nodes, so {} is a guess; --machine M states them.",
+        format_count(site.cores(), "core")));
+  }
+  if (!choice.untried.empty()) {
+    plan.cautions.push_back(
+        fmt::format("No run had {}. Try it briefly first.", listed(choice.untried, "or")));
+  }
+  for (const Caveat& caveat : choice.caveats) plan.cautions.push_back(caveat.text);
+  for (const Option& other : others) {
+    const bool is_peer = other.site == choice.site && other.size() == choice.size();
+    if (is_peer && other.rate.value > choice.rate.value) allowed.push_back(other);
+  }
+  const Option& bold = bold_choice(allowed, plan.objective);
+  const double ratio = measure(choice, plan.objective) / measure(bold, plan.objective);
+  if (ratio < 1.05) return std::nullopt;
+  add_runner_up(plan, "passed over", bold);
+  const std::string why = bold.untried != choice.untried && !bold.untried.empty()
+                              ? "no run had " + listed(bold.untried, "or")
+                              : "its interval is wider";
+  plan.cautions.push_back(fmt::format(
+      "The layout that is passed over below may be {} better, but {}.",
+      format_percent(plan.objective == Objective::time ? ratio - 1 : 1 - 1 / ratio), why));
+  return bold;
+}
+
+void add_ensembles(const Site& site, const Request& request, Plan& plan) {
+  const Options& sizes = plan.scaling[site.index].sizes;
+  plan.allocation = allocation_of(site, request, plan);
+  const Options fitting =
+      those(sizes, [&](const Option& option) { return option.size() <= plan.allocation; });
+  const int most_efficient = std::ranges::max(fitting, {}, yield_of).size();
+  const int fastest = std::max(plan.choice.size(), bold_choice(fitting, Objective::time).size());
+  for (const Option& each : std::views::reverse(fitting)) {
+    const int size = each.size();
+    if (size == fastest || size == plan.choice.size() || size == most_efficient) {
+      plan.ensembles.push_back({plan.allocation / size, each});
+    }
+  }
+  if (plan.ensembles.size() < 2) plan.ensembles.clear();
+}
+
+}  // namespace mdperf::plan
