@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "core/profile.hpp"
 #include "core/text.hpp"
@@ -190,6 +191,20 @@ std::string_view without_arguments(std::string_view name) {
   return name;
 }
 
+/// Only the part before the first bracket is held to the grammar, since profilers cut long names
+/// short. A kernel returns void, so any other word before a blank makes the text a phrase.
+bool is_declaration(std::string_view text) {
+  if (text.find_first_of("/\\\"`;") != npos) return false;
+  for (const std::string_view prefix :
+       {"void ", "(anonymous namespace)", "<unnamed>", "unnamed>"}) {
+    if (text.starts_with(prefix)) text.remove_prefix(prefix.size());
+  }
+  const std::string_view head = trim(text.substr(0, text.find_first_of("<(")));
+  return !head.empty() && std::ranges::all_of(head, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == ':';
+  });
+}
+
 /// The names in a C++ declaration, without the namespaces before them.
 std::vector<std::string_view> identifiers(std::string_view text) {
   constexpr std::string_view punctuation = " <>(),*&:[]{}";
@@ -210,8 +225,10 @@ std::vector<std::string_view> identifiers(std::string_view text) {
 std::string short_kernel_name(std::string_view name) {
   // SYCL names a kernel after the type information of a class.
   constexpr std::string_view sycl_prefix = "typeinfo name for ";
-  if (lower_case(name.substr(0, sycl_prefix.size())) == sycl_prefix)
+  if (lower_case(name.substr(0, sycl_prefix.size())) == sycl_prefix) {
     name.remove_prefix(sycl_prefix.size());
+  }
+  if (!is_declaration(name)) return std::string(name);
   const auto words = identifiers(without_arguments(name));
   const auto functor = std::ranges::find_if(words, [](std::string_view word) {
     return word.find("_parallel_launch_") == npos && !word.starts_with("ParallelFor") &&

@@ -17,6 +17,7 @@ std::optional<Phase> phase_of_range(std::string_view name);
 
 /// A kernel's name without its types, namespaces and arguments, which each profiler prints in its
 /// own way. That of a Kokkos launch is its functor and tag: "PPPMKokkos TagPPPM_make_rho".
+/// A name that is no C++ identifier or signature comes back as it is, and still needs escaping.
 std::string short_kernel_name(std::string_view name);
 
 /// Whether a range of this name is one time step.
