@@ -47,7 +47,8 @@ void scale_followers(Machine& machine, const MachineKey& leader, double factor) 
 }
 
 /// Keeps the protocol steps of a measured curve while its line, latency + bytes / bandwidth, moves.
-void move_curves(Link& link, const Link& before) {
+/// The times of collectives cannot be moved so, and go.
+void move_curves(Link& link, const Link& before, bool sets_collective_ranks) {
   if (!before.latency || !before.bandwidth) return;
   const double latency = link.latency->value;
   const double bandwidth = link.bandwidth->value;
@@ -60,7 +61,7 @@ void move_curves(Link& link, const Link& before) {
   }
   link.allreduce.clear();
   link.alltoall.clear();
-  link.collective_ranks.reset();
+  if (!sets_collective_ranks) link.collective_ranks.reset();
 }
 
 bool sets_fft_times(const MachineKey& key) {
@@ -148,7 +149,11 @@ void apply_changes(Machine& machine, std::span<const MachineChange> changes) {
     }
   }
   for (const LinkSection& section : link_sections()) {
-    move_curves(machine.*section.link, before.*section.link);
+    const bool sets_collective_ranks =
+        std::ranges::any_of(changes, [&](const MachineChange& change) {
+          return change.key->section() == section.name && change.key->field() == "collective_ranks";
+        });
+    move_curves(machine.*section.link, before.*section.link, sets_collective_ranks);
   }
 }
 

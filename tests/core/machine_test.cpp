@@ -93,6 +93,15 @@ TEST_F(MachineFile, ThatInheritsScalesThePeakUnlessItSetsIt) {
   EXPECT_EQ(load("inherits = 'archer2'").cpu.cores->value, 128);
 }
 
+TEST_F(MachineFile, ThatInheritsALinkKeepsItsOwnCollectivesBesideItsOwnLatency) {
+  const Link network = load(
+                           "inherits = 'base.toml'\n[network]\nlatency = '1 us'\n"
+                           "collective_ranks = 64\nallreduce = [['8 B', '9 us']]")
+                           .network;
+  EXPECT_EQ(network.collective_ranks.value().value, 64);
+  EXPECT_DOUBLE_EQ(network.allreduce.at(0).seconds, 9e-6);
+}
+
 TEST_F(MachineFile, FaultsNameTheLineAndTheRemedy) {
   EXPECT_THAT(
       fault("[gpu]\n\nmemory_bandwidth = \"3350\""),
