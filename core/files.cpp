@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <random>
 
 #include "core/error.hpp"
 #include "core/units.hpp"
@@ -52,8 +53,11 @@ int write_and_close(const fs::path& path, std::string_view contents, bool durabl
   return cause;
 }
 
+/// A process's number alone would not do: threads have the same, and so may other nodes and
+/// containers that write to the folder.
 fs::path temporary_beside(const fs::path& path) {
-  return path.parent_path() / fmt::format(".mdperf-{}.tmp", ::getpid());
+  return path.parent_path() /
+         fmt::format(".mdperf-{}-{:08x}.tmp", ::getpid(), std::random_device()());
 }
 
 }  // namespace
@@ -80,6 +84,7 @@ std::string read_small_file(const fs::path& path) {
                                    path.string(), format_quantity(limit, Dimension::size)));
     }
   }
+  if (stream.bad()) throw InputError(fmt::format("{}: {}", path.string(), std::strerror(errno)));
   return contents;
 }
 

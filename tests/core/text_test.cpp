@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <future>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -69,6 +70,24 @@ TEST(Files, AreReplacedWholeAndThroughLinks) {
   write_file(folder.path("latest"), "new");
   EXPECT_EQ(read_small_file(target), "new");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST(Files, ThatAreWrittenToOneFolderAtOnceKeepTheirOwnContents) {
+  const testing::ScratchFolder folder;
+  const auto write_often = [&](const std::string& name) {
+    for (int round = 0; round < 20; ++round) {
+      write_file(folder.path(name), name);
+      EXPECT_EQ(read_small_file(folder.path(name)), name);
+    }
+  };
+  auto other = std::async(std::launch::async, write_often, "a.json");
+  write_often("b.json");
+  other.get();
+}
+
+TEST(Files, ThatFailWhileBeingReadDoNotPassForShortOnes) {
+  // It opens, but nothing is mapped at address 0.
+  EXPECT_THROW(read_small_file("/proc/self/mem"), InputError);
 }
 
 TEST(Files, ThatCannotBeWrittenNameTheCause) {
