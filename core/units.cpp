@@ -155,6 +155,7 @@ std::int64_t parse_count(std::string_view text) {
 
 std::string format_number(double value, int digits) {
   if (value == 0) return "0";
+  if (!std::isfinite(value)) return fmt::format("{}", value);
   const int magnitude = static_cast<int>(std::floor(std::log10(std::abs(value))));
   std::string text = fmt::format("{:.{}f}", value, std::max(0, digits - 1 - magnitude));
   if (text.find('.') != std::string::npos) {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <future>
+#include <limits>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -48,6 +49,7 @@ TEST(Quantities, PrintWithThePrefixThatSuitsThem) {
   EXPECT_EQ(format_quantity(32768, size), "32 KiB");
   EXPECT_EQ(format_count(1403180, "atom"), "1,403,180 atoms");
   EXPECT_EQ(format_percent(0.0324), "3.2%");
+  EXPECT_EQ(format_number(std::numeric_limits<double>::infinity()), "inf");
 }
 
 TEST(Counts, TakeSuffixesButNoFractions) {
