@@ -12,6 +12,17 @@ median() { jq -s 'sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) /
 
 median_step() { jq '.seconds / .steps' "$@" | median; }
 
+# median_seconds COMMAND... times ROUNDS (5) runs from start to exit, and fails if one does.
+median_seconds() {
+  local round start
+  for ((round = 0; round < ${ROUNDS:-5}; ++round)); do
+    start=$(date +%s%N)
+    "$@" >/dev/null 2>"$scratch/errors" || { cat "$scratch/errors" >&2 && return 1; }
+    echo $(($(date +%s%N) - start))
+  done >"$scratch/times"
+  median <"$scratch/times" | jq '. / 1e9'
+}
+
 # on_ranks RANKS COMMAND...
 on_ranks() {
   if (($1 == 1)); then "${@:2}"; else mpirun -n "$@"; fi
