@@ -25,13 +25,14 @@ HWY_INLINE Vector morse_force_over_r(Vector r2) {
   const T::Tag d;
   const hn::RebindToSigned<T::Tag> integers;
   const auto all = [&](double value) HWY_ATTR { return hn::Set(d, static_cast<float>(value)); };
-  constexpr double a = 5.345392308842036;
+  constexpr double a = 5.345392308842036;  // 6 / 2^(1/6), as in the potential's file.
   const Vector inverse = inverse_root(r2);
   const Vector power = hn::NegMulAdd(all(a * std::numbers::log2e), hn::Mul(r2, inverse),
                                      all(6 * std::numbers::log2e));
   // Adding 1.5 * 2^23 rounds to a whole number, which is left in the low bits.
   const Vector rounded = hn::Add(power, all(0x1.8p23));
   const Vector rest = hn::Sub(power, hn::Sub(rounded, all(0x1.8p23)));
+  // Taylor's series of 2^rest, whose coefficients are (ln 2)^n / n!.
   Vector series = all(1.540353039e-4);
   HWY_UNROLL(6)
   for (const double c :

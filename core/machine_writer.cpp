@@ -70,8 +70,9 @@ std::string curve_lines(const Link& link) {
 std::string format_machine(const Machine& machine) {
   std::string text = fmt::format("format_version = {}\nname = {}\n", machine_format_version,
                                  in_quotes(machine.name));
-  if (!machine.description.empty())
+  if (!machine.description.empty()) {
     text += "description = " + in_quotes(machine.description) + "\n";
+  }
   const auto add = [&](std::string_view section, const std::string& model, const auto& lists) {
     const std::string body = (model.empty() ? "" : "model = " + in_quotes(model) + "\n") +
                              figure_lines(machine, section) + lists;

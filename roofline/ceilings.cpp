@@ -13,8 +13,9 @@ Origin weaker(const Figure& a, const Figure& b) { return std::max(a->origin, b->
 Figure l1_roof(const std::optional<double>& counted, const Gpu& gpu) {
   if (!counted) return gpu.shared_bandwidth;
   Figure path = gpu.shared_bandwidth;
-  if (!path && gpu.units && gpu.clock)
+  if (!path && gpu.units && gpu.clock) {
     path = Sourced{128 * gpu.units->value * gpu.clock->value, Origin::estimated};
+  }
   return path && *counted > 2 * path->value ? path : Sourced{*counted, Origin::measured};
 }
 
@@ -50,8 +51,9 @@ Ceilings gpu_ceilings(const DevicePeaks& own, const Gpu& described) {
        {std::pair("L1", l1_roof(own.l1_bandwidth, described)),
         {"L2", best(own.l2_bandwidth, described.l2_bandwidth)},
         {"DRAM", best(own.dram_bandwidth, described.memory_bandwidth)}}) {
-    if (peak)
+    if (peak) {
       ceilings.memory.push_back({.name = level, .bandwidth = peak->value, .origin = peak->origin});
+    }
   }
   return ceilings;
 }

@@ -43,8 +43,9 @@ KernelPoint place_kernel(const Kernel& kernel, const Ceilings& ceilings) {
   point.memory_fraction = slowest.seconds / kernel.seconds;
   const double compute_fraction = peak != nullptr ? point.flop_rate / peak->flop_rate : 0;
   point.fraction = std::max(compute_fraction, point.memory_fraction);
-  if (point.fraction > 0)
+  if (point.fraction > 0) {
     point.ceiling = compute_fraction >= point.memory_fraction ? peak->name : slowest.level;
+  }
   return point;
 }
 

@@ -53,8 +53,8 @@ struct KernelPoint {
   std::optional<double> intensity;    ///< Flop per byte of `level`; empty without flops or bytes.
   double flop_rate = 0;
   double bandwidth = 0;  ///< At `level`.
-  std::string
-      ceiling;  ///< The lower of that level's roof and the compute roof; empty with neither.
+  /// The lower of that level's roof and the compute roof; empty with neither.
+  std::string ceiling;
   double fraction = 0;         ///< Of `ceiling`. Above 1, the ceilings or the counts are wrong.
   double memory_fraction = 0;  ///< Of the roof of `level`.
 };
@@ -70,8 +70,8 @@ struct Roofline {
   std::string subtitle;                    ///< The hardware.
   Precision precision = Precision::mixed;  ///< The compute roof that applies to the run.
   Ceilings ceilings;
-  std::vector<KernelPoint>
-      points;  ///< Phases with times per step, or kernels with times per launch.
+  /// Phases with times per step, or kernels with times per launch.
+  std::vector<KernelPoint> points;
   double step_seconds = 0;
   std::vector<std::string> notes;
   bool of_kernels = false;

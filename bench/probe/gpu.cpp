@@ -207,6 +207,7 @@ std::vector<int> fft_edges(const md::DeviceInfo& device) {
   // PoCL takes seconds to compile each plan.
   if (device.is_cpu) return {32};
   std::vector<int> edges{32, 48, 64, 96, 128, 160, 192, 256, 384};
+  // The two grids take 8 bytes a point. The rest is room for the plan and for other jobs.
   std::erase_if(edges, [&](int edge) { return 100.0 * edge * edge * edge > device.memory; });
   return edges;
 }

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
+#include <tuple>
 
 #include "core/text.hpp"
 #include "instrumentation/meters/kernel_files.hpp"
@@ -124,8 +125,7 @@ Meters::Meters(MeterScope scope) {
 
 Meters::~Meters() {
   // A forked child has no sampling thread to join, and its lock may be held for ever.
-  if (state_ && state_->owner != getpid()) [[maybe_unused]]
-    State* const left = state_.release();
+  if (state_ && state_->owner != getpid()) std::ignore = state_.release();
 }
 
 MeterReading Meters::stop() {

@@ -103,7 +103,8 @@ void* next_definition(std::atomic<void*>& known, const char* name) {
 }  // namespace
 
 // The wrappers get their symbols by label, clear of the C library's inline and renamed
-// declarations. NOLINTBEGIN(bugprone-macro-parentheses)
+// declarations.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define MDPERF_LIBC(Result, name, parameters, arguments, body)                         \
   static std::atomic<void*> next_##name;                                               \
   extern "C" Result wrap_##name parameters __asm__(#name);                             \

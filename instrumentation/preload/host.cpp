@@ -96,6 +96,7 @@ void describe_threads(const ThreadTimes& before, RankRecord& record) {
   }
   // Too short a run for clock ticks, or workers that have already ended.
   if (busiest < 0.1 || total < 0.8 * (after.all_running - before.all_running)) return;
+  // The helper threads of MPI and CUDA mostly sleep, and are no workers.
   record.threads = static_cast<int>(std::ranges::count_if(
       after.running, [&](const auto& thread) { return thread.second > busiest / 5; }));
 }
