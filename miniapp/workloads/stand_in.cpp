@@ -28,7 +28,7 @@ std::string resembling_workload(const Profile& profile) {
   const std::string style = run.pair_style.value_or("");
   const bool is_reduced = run.units == UnitSystem::lj;
   if (run.pme && !is_reduced) return "water";
-  if (!run.electrostatics) {
+  if (!run.electrostatics && !run.pme) {
     if (is_reduced && (style.starts_with("lj/cut") || style.starts_with("morse"))) return "lj";
     if (!is_reduced && style.starts_with("eam")) return "eam";
   }
@@ -37,8 +37,8 @@ std::string resembling_workload(const Profile& profile) {
       : run.electrostatics ? "its electrostatics are " + *run.electrostatics
                            : "the log names no interaction";
   refuse_run(profile, printable(found) +
-                          "; there are stand-ins for PME or PPPM with a known grid, for eam, and "
-                          "for lj/cut or morse in lj units");
+                          "; there are stand-ins for PME or PPPM with a known grid and for eam, in "
+                          "physical units, and for lj/cut or morse in lj units");
 }
 
 void check_described(const Profile& profile) {

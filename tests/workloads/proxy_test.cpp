@@ -132,6 +132,11 @@ TEST(StandIn, RefusesRunsThatNoWorkloadResembles) {
     EXPECT_THAT([&] { stand_in(run); }, ThrowsMessage<InputError>(HasSubstr(reason)));
   };
   expect_refusal("reaxff", [](Workload& run) { run.pme.reset(), run.pair_style = "reaxff"; });
+  expect_refusal("in physical units, and", [](Workload& run) {
+    run.units = UnitSystem::lj;
+    run.pair_style = "lj/cut/coul/long";
+    run.electrostatics.reset();
+  });
   expect_refusal("coarse-grained", [](Workload& run) { run.atoms = 250; });
   expect_refusal("20 fs", [](Workload& run) { run.timestep = 20e-15; });
   expect_refusal("--given atoms=", [](Workload& run) { run.atoms.reset(); });
