@@ -97,6 +97,8 @@ struct BackendChoice {
 
   [[nodiscard]] bool uses_gpu() const { return name == "cuda" || name == "opencl"; }
   [[nodiscard]] bool offloads_mesh() const { return uses_gpu() && gpu.offload >= Offload::pme; }
+  /// Whether its list follows `Settings::prune_interval`. Lists of atom pairs are never pruned.
+  [[nodiscard]] bool prunes() const { return name != "reference" && kernel == ListKind::cluster; }
 };
 
 /// All of it outlives the back end.

@@ -85,7 +85,7 @@ Workload describe_workload(const Scenario& scenario, const Options& options) {
                     .sum_interval = options.energy_interval,
                     .minimum_cell = length * narrowest_domain(settings, scenario.field.overhang()),
                     .pair_style = pair_style(scenario.field)};
-  if (settings.prune_interval > 0 && options.backend.kernel == ListKind::cluster) {
+  if (settings.prune_interval > 0 && options.backend.prunes()) {
     workload.pruned_cutoff = length * settings.pruned_cutoff();
     workload.prune_interval = settings.prune_interval;
   }

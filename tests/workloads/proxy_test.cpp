@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "core/profile_file.hpp"
 #include "miniapp/app/benchmark_run.hpp"
+#include "miniapp/app/description.hpp"
 #include "miniapp/bonded_assignment.hpp"
 #include "miniapp/workloads/stand_in.hpp"
 #include "tests/miniapp/forces.hpp"
@@ -156,6 +157,16 @@ TEST(StandIn, IsChosenByAProfileOnTheCommandLine) {
   write_file(file, "GROMACS version: 2026\n");
   EXPECT_THAT([&] { options_for({"--like", file.c_str()}); },
               ThrowsMessage<InputError>(HasSubstr("mdperf import")));
+}
+
+TEST(PerAtomLists, AreNotDescribedAsPruned) {
+  const auto pruning = [](const char* option, const char* value) {
+    const md::Options options = options_for({"water", option, value});
+    return md::describe_workload(md::make_scenario(options.request), options).prune_interval;
+  };
+  EXPECT_EQ(pruning("--kernel", "cluster"), 10);
+  EXPECT_EQ(pruning("--kernel", "verlet"), std::nullopt);
+  EXPECT_EQ(pruning("--backend", "reference"), std::nullopt);
 }
 
 TEST(PerAtomLists, GiveTheReferenceSumsInABoxOfTwoCutOffs) {
