@@ -12,6 +12,20 @@
 #include "miniapp/reference/reference_backend.hpp"
 
 namespace mdperf::md {
+namespace {
+
+void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box,
+                const Ewald& ewald, const std::function<void(int)>& on_signal) {
+  const auto serve = [&](const auto& mesh) { answer_particle_ranks(teams, *mesh, on_signal); };
+  if (choice.offloads_mesh()) return serve(make_gpu_mesh(*choice.gpu.device, box, ewald));
+  if (choice.precision == Precision::mixed) {
+    serve(make_cpu_mesh<float>(teams.own(), box, ewald, choice.threads));
+  } else {
+    serve(make_cpu_mesh<double>(teams.own(), box, ewald, choice.threads));
+  }
+}
+
+}  // namespace
 
 void check_backend(const BackendChoice& choice) {
   if (choice.name != "cpu" && choice.name != "reference" && !choice.uses_gpu()) {
@@ -37,17 +51,6 @@ std::unique_ptr<Backend> make_backend(const BackendChoice& choice, const Backend
   if (choice.uses_gpu()) return make_gpu_backend(choice, context);
   if (choice.name == "reference") return make_reference_backend(context);
   return make_cpu_backend(choice.precision, choice.threads, choice.kernel, context);
-}
-
-void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box,
-                const Ewald& ewald, const std::function<void(int)>& on_signal) {
-  const auto serve = [&](const auto& mesh) { answer_particle_ranks(teams, *mesh, on_signal); };
-  if (choice.offloads_mesh()) return serve(make_gpu_mesh(*choice.gpu.device, box, ewald));
-  if (choice.precision == Precision::mixed) {
-    serve(make_cpu_mesh<float>(teams.own(), box, ewald, choice.threads));
-  } else {
-    serve(make_cpu_mesh<double>(teams.own(), box, ewald, choice.threads));
-  }
 }
 
 void run_teams(const BackendChoice& choice, const Teams& teams, const Vec3& box,

@@ -112,16 +112,12 @@ struct BackendContext {
 /// Throws InputError for a back end that this build lacks, or that cannot run as asked.
 void check_backend(const BackendChoice& choice);
 
-/// Collective over the particle ranks, while the mesh ranks call `serve_mesh`.
+/// Collective over the particle ranks, within the `particle_work` of `run_teams`.
 std::unique_ptr<Backend> make_backend(const BackendChoice& choice, const BackendContext& context);
-
-/// All that a mesh rank does: it works for the particle ranks until they call `dismiss_mesh_ranks`.
-/// `on_signal` gets what they pass to `signal_mesh_ranks` between two steps.
-void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box,
-                const Ewald& ewald, const std::function<void(int)>& on_signal);
 
 /// Collective over the world. The particle ranks do `particle_work`, and the mesh ranks serve them
 /// until it ends. If all particle ranks throw, as `with_mesh_ranks` describes, the others do too.
+/// On a mesh rank, `on_signal` gets what is passed to `signal_mesh_ranks` between two steps.
 void run_teams(
     const BackendChoice& choice, const Teams& teams, const Vec3& box, const ForceField& field,
     const std::function<void()>& particle_work,

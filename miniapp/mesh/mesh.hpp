@@ -47,9 +47,8 @@ template <class Real>
 void answer_particle_ranks(const Teams& teams, Mesh<Real>& mesh,
                            const std::function<void(int)>& on_signal);
 
-/// Both are collective over the particle ranks, and do nothing if there are no mesh ranks.
+/// Collective over the particle ranks. Does nothing if there are no mesh ranks.
 void signal_mesh_ranks(const Teams& teams, int signal);
-void dismiss_mesh_ranks(const Teams& teams);
 
 /// For a particle rank: runs `work`, and then dismisses the mesh ranks. If `work` throws an
 /// InputError, UsageError or RunError, which all particle ranks must do alike,

@@ -13,18 +13,18 @@
 namespace mdperf::md {
 namespace {
 
-enum class Request : std::int32_t { forces, forces_and_sums, signal, dismissal, failure };
+enum class OrderKind : std::int32_t { forces, forces_and_sums, signal, dismissal, failure };
 
 struct Order {
-  Request request = Request::forces;
+  OrderKind kind = OrderKind::forces;
   std::int32_t number = 0;  ///< Of atoms, or of the signal.
   Vec3 origin{};
 };
 
 struct Report {
   ForceSums sums;
-  std::int64_t must_stop =
-      0;  ///< A mesh rank that gets a signal has no other way to tell the rest.
+  /// A mesh rank that gets a signal has no other way to tell the rest.
+  std::int64_t must_stop = 0;
 };
 
 auto bytes_of(auto& item) { return std::as_writable_bytes(std::span(&item, 1)); }
@@ -41,7 +41,7 @@ class StandIn final : public Mesh<Real> {
   void start(std::span<const Quad<Real>> atoms, const Vec3& origin, bool with_sums) override {
     static const RegionLabel label("send to PME rank", Phase::pme_comm);
     Region region(label);
-    order_ = {with_sums ? Request::forces_and_sums : Request::forces,
+    order_ = {with_sums ? OrderKind::forces_and_sums : OrderKind::forces,
               static_cast<std::int32_t>(atoms.size()), origin};
     // A copy, since an error may destroy the caller's atoms while they are under way.
     atoms_.assign(atoms.begin(), atoms.end());
@@ -103,7 +103,7 @@ class Clients {
   }
 
   void answer(Mesh<Real>& mesh) {
-    const bool with_sums = orders_.front().request == Request::forces_and_sums;
+    const bool with_sums = orders_.front().kind == OrderKind::forces_and_sums;
     const Vec3 origin = receive_atoms();
     try {
       mesh.start(atoms_, origin, with_sums);
@@ -181,9 +181,9 @@ void answer_particle_ranks(const Teams& teams, Mesh<Real>& mesh,
   Clients<Real> clients(teams);
   while (true) {
     const Order& order = clients.await_orders();
-    if (order.request == Request::dismissal) return;
-    if (order.request == Request::failure) throw RunError("the particle ranks failed");
-    if (order.request == Request::signal) {
+    if (order.kind == OrderKind::dismissal) return;
+    if (order.kind == OrderKind::failure) throw RunError("the particle ranks failed");
+    if (order.kind == OrderKind::signal) {
       on_signal(order.number);
     } else {
       clients.answer(mesh);
@@ -192,19 +192,17 @@ void answer_particle_ranks(const Teams& teams, Mesh<Real>& mesh,
 }
 
 void signal_mesh_ranks(const Teams& teams, int signal) {
-  send_order(teams, {Request::signal, signal});
+  send_order(teams, {OrderKind::signal, signal});
 }
-
-void dismiss_mesh_ranks(const Teams& teams) { send_order(teams, {Request::dismissal}); }
 
 void with_mesh_ranks(const Teams& teams, const std::function<void()>& work) {
   try {
     work();
   } catch (const std::runtime_error&) {
-    send_order(teams, {Request::failure});
+    send_order(teams, {OrderKind::failure});
     throw;
   }
-  dismiss_mesh_ranks(teams);
+  send_order(teams, {OrderKind::dismissal});
 }
 
 template std::unique_ptr<Mesh<float>> make_mesh(const Teams&, const Vec3&, const Ewald&, int);

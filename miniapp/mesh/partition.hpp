@@ -8,13 +8,13 @@
 
 namespace mdperf::md {
 
-struct IndexRange {
+struct IndexRun {
   int first = 0;
   int count = 0;
 };
 
 /// One of `parts` nearly equal shares of `total`.
-constexpr IndexRange share_of(int total, int parts, int part) {
+constexpr IndexRun share_of(int total, int parts, int part) {
   const auto edge = [&](std::int64_t k) { return static_cast<int>(k * total / parts); };
   return {edge(part), edge(part + 1) - edge(part)};
 }
@@ -27,7 +27,7 @@ struct Partition {
   std::array<int, 2> place{};  ///< This rank's.
 
   /// This rank's points along x or y. It has all of them along z.
-  [[nodiscard]] IndexRange own(int d) const { return share_of(points[d], parts[d], place[d]); }
+  [[nodiscard]] IndexRun own(int d) const { return share_of(points[d], parts[d], place[d]); }
   /// How far above its own points a rank's atoms reach.
   [[nodiscard]] int overlap() const { return order - 1; }
   /// The rank one block up (`step` 1) or down (-1).

@@ -103,7 +103,7 @@ void Stencils<Real>::spread_planes(int first, int end) {
 
 template <class Real>
 template <int order>
-void Stencils<Real>::gather_atoms(IndexRange atoms, std::span<Quad<Real>> forces) const {
+void Stencils<Real>::gather_atoms(IndexRun atoms, std::span<Quad<Real>> forces) const {
   using Lanes = SplineLanes<Real, order>;
   using Vector = typename Lanes::Vector;
   const std::ptrdiff_t row_stride = grid_.row_stride();

@@ -34,7 +34,7 @@ class Stencils {
   template <int order>
   void spread_planes(int first, int end);
   template <int order>
-  void gather_atoms(IndexRange atoms, std::span<Quad<Real>> forces) const;
+  void gather_atoms(IndexRun atoms, std::span<Quad<Real>> forces) const;
   [[nodiscard]] std::vector<int> divide_planes() const;
 
   ChargeGrid<Real>& grid_;

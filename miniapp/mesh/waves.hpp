@@ -16,7 +16,7 @@ inline constexpr int wave_group = 4;
 /// only the lower half. Once transformed along x or y, it is in the order of `wave_at` there.
 template <class Real>
 struct Waves {
-  std::array<IndexRange, 3> range{};
+  std::array<IndexRun, 3> range{};
   std::array<int, 2> stride{};
   std::complex<Real>* data = nullptr;
 
