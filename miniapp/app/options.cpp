@@ -39,6 +39,10 @@ CLI::Validator count() {
           ""};
 }
 
+CLI::Validator count_or_zero() {
+  return {[](std::string& text) { return text == "0" ? std::string() : count()(text); }, ""};
+}
+
 /// The options as they were typed, where that is not yet what `Options` holds.
 struct TypedOptions {
   std::optional<std::string> like;
@@ -66,7 +70,7 @@ void add_run_options(CLI::App& app, Options& options, TypedOptions& typed) {
       ->transform(count())
       ->capture_default_str();
   app.add_option("--warmup", options.warmup, "Steps before the timing starts")
-      ->check(between(0, 1e12))
+      ->transform(count_or_zero())
       ->capture_default_str();
   app.add_option("--backend", options.backend.name,
                  "cpu, cuda, opencl, or reference for plain scalar code")

@@ -96,6 +96,12 @@ TEST(Options, LeaveToTheWorkloadWhatIsNotGiven) {
   EXPECT_EQ(parsed("lj --shift").request.shifted, true);
 }
 
+TEST(Options, ReadTheWarmUpAsTheyReadTheSteps) {
+  EXPECT_EQ(parsed("lj --warmup 2k").warmup, 2000);
+  EXPECT_EQ(parsed("lj --warmup 0").warmup, 0);
+  EXPECT_THROW(parsed("lj --warmup -1"), UsageError);
+}
+
 TEST(Options, OffloadAsMuchAsTheShareAllows) {
   EXPECT_EQ(parsed("lj --backend cuda").backend.gpu.offload, Offload::resident);
   const GpuChoice balanced = parsed("lj --backend opencl --gpu-share auto").backend.gpu;
