@@ -98,7 +98,7 @@ void Halo::send_ahead(Field field, HaloData& data, const Pulse& pulse) const {
 
 void Halo::exchange(Field field, HaloData& data) const {
   if (pulses_.empty()) return;
-  const bool is_copied = field == Field::position || field == Field::embedding_slope;
+  const bool is_copied = !is_added(field);
   if (is_copied && data.works_ahead()) {
     for (const Pulse& pulse : pulses_) send_ahead(field, data, pulse);
     return;

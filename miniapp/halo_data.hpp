@@ -12,6 +12,12 @@ namespace mdperf::md {
 /// are added. A message holds three numbers for each atom, or one, in the back end's precision.
 enum class Field { position, force, density, embedding_slope };
 
+constexpr int numbers_per_atom(Field field) {
+  return field == Field::position || field == Field::force ? 3 : 1;
+}
+
+constexpr bool is_added(Field field) { return field == Field::force || field == Field::density; }
+
 /// The atoms of one message. Until the next search, one `index` always means the same atoms.
 struct Parcel {
   int index = 0;  ///< Small, and counted from 0.

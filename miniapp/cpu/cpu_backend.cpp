@@ -76,7 +76,7 @@ class CpuBackend final : public Backend {
 
   void unpack(Field field, const Parcel& parcel) override {
     const Real* in = incoming_.data();
-    if (field == Field::force || field == Field::density) {
+    if (is_added(field)) {
       for_each_value(field, parcel, [&](Real& value, int /*d*/) { value += *in++; });
     } else {
       for_each_value(field, parcel, [&](Real& value, int /*d*/) { value = *in++; });
@@ -102,16 +102,14 @@ class CpuBackend final : public Backend {
  private:
   static constexpr bool has_clusters = std::is_same_v<Pairs, ClusterPairs<Real>>;
 
-  static bool is_vector(Field field) { return field == Field::position || field == Field::force; }
-
   static std::span<Real> room(std::vector<Real>& buffer, Field field, const Parcel& parcel) {
-    const std::size_t count = parcel.atoms.size() * (is_vector(field) ? 3 : 1);
+    const std::size_t count = parcel.atoms.size() * numbers_per_atom(field);
     if (buffer.size() < count) buffer.resize(count);
     return {buffer.data(), count};
   }
 
   void for_each_value(Field field, const Parcel& parcel, auto visit) {
-    if (!is_vector(field)) {
+    if (numbers_per_atom(field) == 1) {
       for (const int atom : parcel.atoms) visit(atoms_.value(field, atom, 0), 0);
       return;
     }

@@ -145,16 +145,14 @@ class ReferenceBackend final : public Backend {
   }
 
   std::span<std::byte> landing(Field field, const Parcel& parcel) override {
-    const bool is_vector = field == Field::position || field == Field::force;
-    incoming_.resize((is_vector ? 3 : 1) * parcel.atoms.size());
+    incoming_.resize(numbers_per_atom(field) * parcel.atoms.size());
     return std::as_writable_bytes(std::span(incoming_));
   }
 
   void unpack(Field field, const Parcel& parcel) override {
-    const bool is_added = field == Field::force || field == Field::density;
     auto next = incoming_.begin();
     for (const int i : parcel.atoms) {
-      for (double& value : values_of(field, i)) value = (is_added ? value : 0) + *next++;
+      for (double& value : values_of(field, i)) value = (is_added(field) ? value : 0) + *next++;
     }
   }
 
