@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -88,6 +89,14 @@ class Communicator {
   int node_rank_ = 0;
   int node_size_ = 1;
 };
+
+/// Collective. Every rank's number, which is below 2^53.
+inline std::vector<std::int64_t> gather_from_all(const Communicator& ranks, std::int64_t own) {
+  std::vector<double> all(ranks.size());
+  all[ranks.rank()] = static_cast<double>(own);
+  ranks.sum(all);
+  return {all.begin(), all.end()};
+}
 
 /// Messages that travel while the rank does other work. Those between two ranks keep their order,
 /// and never meet those of `exchange`. The buffers must last until `wait`, or else the destructor,

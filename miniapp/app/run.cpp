@@ -1,12 +1,13 @@
 #include "miniapp/app/run.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
+#include <filesystem>
 
+#include "core/error.hpp"
 #include "core/files.hpp"
-#include "miniapp/output/placement.hpp"
 #include "miniapp/thermostat.hpp"
 
 namespace mdperf::md {
@@ -33,6 +34,14 @@ Simulation start(const RunPlan& plan, const BackendChoice& choice, const Teams& 
 Progress progress_of(const Schedule& schedule, bool is_shown) {
   const std::int64_t timed_from = std::max(schedule.done, schedule.warmup_end);
   return {is_shown, timed_from - schedule.done, schedule.last - timed_from};
+}
+
+void require_plain_file(const std::string& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_other(path, ignored)) {
+    throw RunError(fmt::format("cannot write {}: it is a device or a pipe; name a file", path));
+  }
+  require_writable(path);
 }
 
 }  // namespace

@@ -11,7 +11,6 @@
 #include "core/files.hpp"
 #include "core/units.hpp"
 #include "instrumentation/region.hpp"
-#include "miniapp/output/placement.hpp"
 #include "miniapp/output/records.hpp"
 
 namespace mdperf::md {

@@ -1,11 +1,6 @@
 #include "miniapp/output/placement.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
-
-#include "core/error.hpp"
-#include "core/files.hpp"
 
 namespace mdperf::md {
 
@@ -20,21 +15,6 @@ void wrap_into_box(std::span<Atom> atoms, const ForceField& field, const Vec3& b
     }
     if (role == Role::oxygen) oxygen = atom.position;
   }
-}
-
-std::vector<std::int64_t> gather_from_all(const Communicator& ranks, std::int64_t own) {
-  std::vector<double> all(ranks.size());
-  all[ranks.rank()] = static_cast<double>(own);
-  ranks.sum(all);
-  return {all.begin(), all.end()};
-}
-
-void require_plain_file(const std::string& path) {
-  std::error_code ignored;
-  if (std::filesystem::is_other(path, ignored)) {
-    throw RunError(fmt::format("cannot write {}: it is a device or a pipe; name a file", path));
-  }
-  require_writable(path);
 }
 
 }  // namespace mdperf::md
