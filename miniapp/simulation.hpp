@@ -94,8 +94,8 @@ class Simulation {
   double velocity_scale_ = 1;
   Energies energies_;
   Energies initial_;
-  std::optional<Progression>
-      searched_;  ///< Where `home_` is from, if there has been such a search.
+  /// Where `home_` is from. Empty once the back end has stepped alone.
+  std::optional<Progression> searched_;
   bool is_asked_to_stop_ = false;
 };
 

@@ -33,8 +33,9 @@ void settle(Simulation& simulation, const Scenario& scenario) {
   for (int step = 1; step <= scenario.settling_steps; ++step) {
     const bool scales = settling_scales(scenario, step);
     simulation.step(scales);
-    if (scales)
+    if (scales) {
       simulation.scale_velocities(settling_factor(scenario, simulation.energies().kinetic));
+    }
   }
 }
 

@@ -22,6 +22,10 @@ namespace {
 
 constexpr int start_signal = 1;
 constexpr int stop_signal = 2;
+/// The change of the total energy, as a share of it, that earns a warning.
+constexpr double suspect_drift = 0.02;
+/// Likewise the share of the run spent waiting for a core. Repeats differ by about as much.
+constexpr double suspect_queueing = 0.05;
 
 std::string utc_now() {
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
@@ -40,7 +44,7 @@ void add_warnings(Profile& profile, const Placement& placement, const RunMeters&
         "Fewer steps were timed than the {} between pair searches, so their cost is misjudged.",
         *profile.workload.list_interval));
   }
-  if (std::abs(profile.physics->energy_drift) > 0.02) {
+  if (std::abs(profile.physics->energy_drift) > suspect_drift) {
     profile.warnings.push_back(
         fmt::format("The total energy changed by {:.0f}%; shorten the time step or widen the skin.",
                     100 * profile.physics->energy_drift));
@@ -202,7 +206,7 @@ std::optional<Benchmark> run_benchmark(Options options, const Communicator& rank
   profile.meter_refusal = measured.meters.refusal;
   profile.parallel_loop_seconds = loop_seconds;
   profile.conditions.shared_cores =
-      placement.oversubscribed || measured.longest_queued > 0.05 * profile.seconds;
+      placement.oversubscribed || measured.longest_queued > suspect_queueing * profile.seconds;
   add_warnings(profile, placement, measured.meters);
   result.profile = std::move(profile);
   return result;

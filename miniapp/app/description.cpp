@@ -64,7 +64,8 @@ std::optional<Crystal> find_crystal(const Scenario& scenario, std::span<const At
   for (const Atom& atom : home) sum[0] += std::cos(wave_number * (centre + atom.position[2]));
   ranks.sum(sum);
   const double order = std::min(1.0, sum[0] / static_cast<double>(scenario.atoms));
-  if (order < 0.2) return std::nullopt;
+  constexpr double least_order = 0.2;  // It is 1 in a perfect crystal and 0 in a liquid.
+  if (order < least_order) return std::nullopt;
   const double spread = std::sqrt(2 * std::log(1 / order)) / wave_number;
   return Crystal{scenario.units.length * spacing, scenario.units.length * spread};
 }

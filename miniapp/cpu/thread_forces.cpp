@@ -57,8 +57,9 @@ void ThreadForces<Real>::fold(int thread, Cluster<Real>* forces) {
         const Cluster<Real> spilled = spill.forces[*next];
         spill.forces[*next] = {};
         for (int d = 0; d < 3; ++d) {
-          for (int lane = 0; lane < cluster_size; ++lane)
+          for (int lane = 0; lane < cluster_size; ++lane) {
             forces[*next][d][lane] += spilled[d][lane];
+          }
         }
       }
     }

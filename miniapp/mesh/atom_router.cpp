@@ -66,8 +66,9 @@ std::span<const Quad<Real>> AtomRouter<Real>::deliver(std::span<const Quad<Real>
   const std::vector<int>& starts = by_destination_.starts;
   departures_.resize(atoms.size());
 #pragma omp parallel for num_threads(threads_) schedule(static)
-  for (std::size_t i = 0; i < atoms.size(); ++i)
+  for (std::size_t i = 0; i < atoms.size(); ++i) {
     departures_[i] = located_[by_destination_.items[i]];
+  }
 
   std::vector<int> counts(ranks_.size());
   for (int rank = 0; rank < ranks_.size(); ++rank) counts[rank] = starts[rank + 1] - starts[rank];

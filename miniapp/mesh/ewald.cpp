@@ -98,8 +98,9 @@ std::vector<double> spline_moduli(int points, int order) {
   std::vector<double> moduli(points);
   for (int m = 0; m < points; ++m) {
     std::complex<double> sum;
-    for (int k = 0; k < order; ++k)
+    for (int k = 0; k < order; ++k) {
       sum += std::polar(knots[k], 2 * std::numbers::pi * m * k / points);
+    }
     moduli[m] = std::norm(sum);
   }
   // A spline of odd order cannot represent the shortest wave, which takes its neighbour's value.

@@ -156,8 +156,9 @@ std::vector<int> Stencils<Real>::divide_planes() const {
   double done = 0;
   for (int x = 0; x < grid_.planes() && std::ssize(edges) < threads_; ++x) {
     const int load = atoms_below(x + 1) - atoms_below(x + 1 - order_);
-    if (x > 0 && done + load / 2.0 > per_thread * static_cast<double>(edges.size()))
+    if (x > 0 && done + load / 2.0 > per_thread * static_cast<double>(edges.size())) {
       edges.push_back(x);
+    }
     done += load;
   }
   edges.push_back(grid_.planes());

@@ -78,8 +78,9 @@ struct TakeField {
           text.empty() ? std::vector<std::string_view>() : split(text, ' ');
       if constexpr (requires { value.resize(0); }) value.resize(words.size());
       bool is_valid = words.size() == value.size();
-      for (std::size_t i = 0; is_valid && i < words.size(); ++i)
+      for (std::size_t i = 0; is_valid && i < words.size(); ++i) {
         is_valid = parse(words[i], value[i]);
+      }
       return is_valid;
     }
   }

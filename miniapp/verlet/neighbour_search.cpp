@@ -133,8 +133,9 @@ Work list_neighbours(const CellList& cells, const Quad<Real>* positions, double 
       const int first = is_full || column != 0 ? starts[cell + column - stencil_radius] : i + 1;
       const int end = starts[cell + column + stencil_radius + 1];
       const int room = count + end - first;
-      if (room > std::ssize(list.neighbours))
+      if (room > std::ssize(list.neighbours)) {
         list.neighbours.resize(room + static_cast<std::size_t>(room / 8));
+      }
       int* const out = list.neighbours.data();
       for (int j = first; j < end; ++j) {
         const Real x = own[0] - positions[j][0];

@@ -91,8 +91,9 @@ class TableParser {
   [[nodiscard]] double number(std::size_t word, std::string_view what) const {
     const std::string_view text = current().words[word];
     const std::optional<double> value = parse_number(text);
-    if (!value)
+    if (!value) {
       fail(fmt::format("the {} is \"{}\", not a number", what, printable(text.substr(0, 40))));
+    }
     return *value;
   }
 

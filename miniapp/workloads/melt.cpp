@@ -29,6 +29,7 @@ Scenario melting_block(const Request& request, double default_density, double be
 
 }  // namespace
 
+/// The density, temperature and settings are those of LAMMPS's melt benchmark.
 Scenario make_melt(const Request& request) { return melting_block(request, 0.8442, 0, 0); }
 
 Scenario make_slab(const Request& request) { return melting_block(request, 0.78, 0.25, 0.75); }

@@ -34,8 +34,9 @@ void check_applicable(const Request& request, Matter matter) {
     if (!is_given) return;
     throw UsageError(fmt::format("{} does not apply to {}, {}", option, request.workload, reason));
   };
-  if (matter != Matter::simple)
+  if (matter != Matter::simple) {
     refuse(request.density.has_value(), "--density", "whose density is fixed");
+  }
   if (matter == Matter::metal) {
     refuse(request.cutoff.has_value(), "--cutoff", "whose potential has its own");
     refuse(request.shifted.value_or(false), "--shift", "whose potential ends at 0");

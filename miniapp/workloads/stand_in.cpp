@@ -116,11 +116,11 @@ std::optional<Vec3> bonded_terms_of(const Profile& profile) {
     const std::string name = lower_case(operation.name);
     const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
     // What is left, such as a 1-4 pair or a position restraint, is a function of one distance.
-    const Vec3 counts_as = has("cmap")                        ? Vec3{0, 0, 2}
-                           : has("ropers") || has("dihedral") ? Vec3{0, 0, 1}
-                           : has("urey")                      ? Vec3{1, 1, 0}
-                           : has("angle")                     ? Vec3{0, 1, 0}
-                                                              : Vec3{1, 0, 0};
+    const Vec3 counts_as = has("cmap")                         ? Vec3{0, 0, 2}
+                           : has("propers") || has("dihedral") ? Vec3{0, 0, 1}
+                           : has("urey")                       ? Vec3{1, 1, 0}
+                           : has("angle")                      ? Vec3{0, 1, 0}
+                                                               : Vec3{1, 0, 0};
     terms = terms + (operation.count / static_cast<double>(*profile.steps)) * counts_as;
   }
   // The table leaves out what a GPU computes, and dihedrals go there if any term does.

@@ -122,8 +122,9 @@ std::array<Planes, 3> water_lattice(const WaterLayer& layer, const Vec3& box) {
     const double step = size[d] / static_cast<double>(count);
     lattice[d] = {box[d] - size[d] + step / 2, step, count};
   };
-  for (int d = 0; d < 3; ++d)
+  for (int d = 0; d < 3; ++d) {
     divide(d, static_cast<std::int64_t>(std::max(1.0, size[d] / spacing)));
+  }
   while (lattice[0].count * lattice[1].count * lattice[2].count < sites) {
     const auto* widest = std::ranges::max_element(lattice, {}, &Planes::spacing);
     divide(widest - lattice.data(), widest->count + 1);
