@@ -64,7 +64,8 @@ std::optional<Crystal> find_crystal(const Scenario& scenario, std::span<const At
   for (const Atom& atom : home) sum[0] += std::cos(wave_number * (centre + atom.position[2]));
   ranks.sum(sum);
   const double order = std::min(1.0, sum[0] / static_cast<double>(scenario.atoms));
-  if (order < 0.2) return std::nullopt;
+  constexpr double least_order = 0.2;  // It is 1 in a perfect crystal and 0 in a liquid.
+  if (order < least_order) return std::nullopt;
   const double spread = std::sqrt(2 * std::log(1 / order)) / wave_number;
   return Crystal{scenario.units.length * spacing, scenario.units.length * spread};
 }
@@ -85,7 +86,7 @@ Workload describe_workload(const Scenario& scenario, const Options& options) {
                     .sum_interval = options.energy_interval,
                     .minimum_cell = length * narrowest_domain(settings, scenario.field.overhang()),
                     .pair_style = pair_style(scenario.field)};
-  if (settings.prune_interval > 0 && options.backend.kernel == ListKind::cluster) {
+  if (settings.prune_interval > 0 && options.backend.prunes()) {
     workload.pruned_cutoff = length * settings.pruned_cutoff();
     workload.prune_interval = settings.prune_interval;
   }

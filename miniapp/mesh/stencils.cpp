@@ -103,7 +103,7 @@ void Stencils<Real>::spread_planes(int first, int end) {
 
 template <class Real>
 template <int order>
-void Stencils<Real>::gather_atoms(IndexRange atoms, std::span<Quad<Real>> forces) const {
+void Stencils<Real>::gather_atoms(IndexRun atoms, std::span<Quad<Real>> forces) const {
   using Lanes = SplineLanes<Real, order>;
   using Vector = typename Lanes::Vector;
   const std::ptrdiff_t row_stride = grid_.row_stride();
@@ -156,8 +156,9 @@ std::vector<int> Stencils<Real>::divide_planes() const {
   double done = 0;
   for (int x = 0; x < grid_.planes() && std::ssize(edges) < threads_; ++x) {
     const int load = atoms_below(x + 1) - atoms_below(x + 1 - order_);
-    if (x > 0 && done + load / 2.0 > per_thread * static_cast<double>(edges.size()))
+    if (x > 0 && done + load / 2.0 > per_thread * static_cast<double>(edges.size())) {
       edges.push_back(x);
+    }
     done += load;
   }
   edges.push_back(grid_.planes());

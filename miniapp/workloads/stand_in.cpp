@@ -28,7 +28,7 @@ std::string resembling_workload(const Profile& profile) {
   const std::string style = run.pair_style.value_or("");
   const bool is_reduced = run.units == UnitSystem::lj;
   if (run.pme && !is_reduced) return "water";
-  if (!run.electrostatics) {
+  if (!run.electrostatics && !run.pme) {
     if (is_reduced && (style.starts_with("lj/cut") || style.starts_with("morse"))) return "lj";
     if (!is_reduced && style.starts_with("eam")) return "eam";
   }
@@ -37,8 +37,8 @@ std::string resembling_workload(const Profile& profile) {
       : run.electrostatics ? "its electrostatics are " + *run.electrostatics
                            : "the log names no interaction";
   refuse_run(profile, printable(found) +
-                          "; there are stand-ins for PME or PPPM with a known grid, for eam, and "
-                          "for lj/cut or morse in lj units");
+                          "; there are stand-ins for PME or PPPM with a known grid and for eam, in "
+                          "physical units, and for lj/cut or morse in lj units");
 }
 
 void check_described(const Profile& profile) {
@@ -116,11 +116,11 @@ std::optional<Vec3> bonded_terms_of(const Profile& profile) {
     const std::string name = lower_case(operation.name);
     const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
     // What is left, such as a 1-4 pair or a position restraint, is a function of one distance.
-    const Vec3 counts_as = has("cmap")                        ? Vec3{0, 0, 2}
-                           : has("ropers") || has("dihedral") ? Vec3{0, 0, 1}
-                           : has("urey")                      ? Vec3{1, 1, 0}
-                           : has("angle")                     ? Vec3{0, 1, 0}
-                                                              : Vec3{1, 0, 0};
+    const Vec3 counts_as = has("cmap")                         ? Vec3{0, 0, 2}
+                           : has("propers") || has("dihedral") ? Vec3{0, 0, 1}
+                           : has("urey")                       ? Vec3{1, 1, 0}
+                           : has("angle")                      ? Vec3{0, 1, 0}
+                                                               : Vec3{1, 0, 0};
     terms = terms + (operation.count / static_cast<double>(*profile.steps)) * counts_as;
   }
   // The table leaves out what a GPU computes, and dihedrals go there if any term does.

@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "core/profile_file.hpp"
 #include "miniapp/app/benchmark_run.hpp"
+#include "miniapp/app/description.hpp"
 #include "miniapp/bonded_assignment.hpp"
 #include "miniapp/workloads/stand_in.hpp"
 #include "tests/miniapp/forces.hpp"
@@ -132,6 +133,11 @@ TEST(StandIn, RefusesRunsThatNoWorkloadResembles) {
     EXPECT_THAT([&] { stand_in(run); }, ThrowsMessage<InputError>(HasSubstr(reason)));
   };
   expect_refusal("reaxff", [](Workload& run) { run.pme.reset(), run.pair_style = "reaxff"; });
+  expect_refusal("in physical units, and", [](Workload& run) {
+    run.units = UnitSystem::lj;
+    run.pair_style = "lj/cut/coul/long";
+    run.electrostatics.reset();
+  });
   expect_refusal("coarse-grained", [](Workload& run) { run.atoms = 250; });
   expect_refusal("20 fs", [](Workload& run) { run.timestep = 20e-15; });
   expect_refusal("--given atoms=", [](Workload& run) { run.atoms.reset(); });
@@ -151,6 +157,16 @@ TEST(StandIn, IsChosenByAProfileOnTheCommandLine) {
   write_file(file, "GROMACS version: 2026\n");
   EXPECT_THAT([&] { options_for({"--like", file.c_str()}); },
               ThrowsMessage<InputError>(HasSubstr("mdperf import")));
+}
+
+TEST(PerAtomLists, AreNotDescribedAsPruned) {
+  const auto pruning = [](const char* option, const char* value) {
+    const md::Options options = options_for({"water", option, value});
+    return md::describe_workload(md::make_scenario(options.request), options).prune_interval;
+  };
+  EXPECT_EQ(pruning("--kernel", "cluster"), 10);
+  EXPECT_EQ(pruning("--kernel", "verlet"), std::nullopt);
+  EXPECT_EQ(pruning("--backend", "reference"), std::nullopt);
 }
 
 TEST(PerAtomLists, GiveTheReferenceSumsInABoxOfTwoCutOffs) {
