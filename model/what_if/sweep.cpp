@@ -13,6 +13,10 @@ namespace {
 
 bool is_factor(std::string_view text) { return text.ends_with('x') || text.ends_with('X'); }
 
+bool names_a_link(std::string_view name) {
+  return std::ranges::count(link_sections(), name, &LinkSection::name) > 0;
+}
+
 void add_doublings(const MachineKey& key, std::string_view first, std::string_view last,
                    std::vector<std::string>& values) {
   const bool by_factor = is_factor(first);
@@ -47,7 +51,7 @@ Sweep parse_setting(const std::string& setting) try {
   }
   const std::string_view text = setting;
   const std::string_view name = trim(text.substr(0, equals));
-  if (std::ranges::count(link_sections(), name, &LinkSection::name) > 0) {
+  if (names_a_link(name)) {
     // The values are machines' names or paths, in which ".." is no range.
     Sweep links{std::string(name)};
     for (const auto item : split(text.substr(equals + 1), ','))
@@ -84,7 +88,8 @@ std::size_t position(std::span<const Sweep> sweeps, std::size_t which, std::size
 }
 
 bool changes_machine(const Sweep& sweep) {
-  return sweep.name == "machine" || sweep.name.find('.') != std::string::npos;
+  return sweep.name == "machine" || names_a_link(sweep.name) ||
+         sweep.name.find('.') != std::string::npos;
 }
 
 BoundMap bound_map(const Prediction& prediction) {

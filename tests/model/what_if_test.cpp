@@ -77,6 +77,7 @@ TEST(WhatIf, SweepsWholeNetworksByName) {
   const Prediction named =
       from_log({.settings = {"network=ethernet-10g,infiniband-ndr"}, .nodes = {8}});
   EXPECT_GT(step_of(named, 0), step_of(named, 1));
+  EXPECT_TRUE(changes_machine(named.sweeps.at(0)));
   EXPECT_DOUBLE_EQ(
       step_of(named, 1),
       step_of(from_log(
