@@ -199,10 +199,13 @@ void call_miniapp(const Profile& run, const Launch& launch, Invocation& call) {
   const Words logged = logged_words(run);
   const Layout& layout = launch.layout;
   call.words = {launch.program.value_or("mdperf-md")};
-  const auto is_workload = [&](const std::string& word) { return word == run.workload.name; };
-  Words options = logged;
-  std::erase_if(options, is_workload);
-  if (!value_of(logged, "--like")) call.words.push_back(run.workload.name.value_or("lj"));
+  // The workload would pass for a value of the option before it, but "lj" also names a potential.
+  Words options;
+  for (const std::string& word : logged) {
+    const bool is_potential = !options.empty() && options.back() == "--potential";
+    if (is_potential || word != run.workload.name) options.push_back(word);
+  }
+  if (kept(logged, "--like").empty()) call.words.push_back(run.workload.name.value_or("lj"));
   append(call.words,
          kept(options,
               "--like --kernel --precision --halo --balance --simd --density "

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -136,6 +137,18 @@ TEST(EngineCommand, AsksGromacsOnlyForWhatItsVersionHas) {
   EXPECT_FALSE(call.needs_launcher);
   EXPECT_THAT(offload_modes(gromacs_run("5.1.4")), ElementsAre(Offload::nonbonded));
   EXPECT_THAT(offload_modes(gromacs_run("2018.2")), ElementsAre(Offload::nonbonded, Offload::pme));
+}
+
+TEST(EngineCommand, TellsTheMiniAppsWorkloadFromItsOptions) {
+  const auto words_after = [](const char* command) {
+    Profile run{.code = "mdperf-md", .workload = {.name = "lj"}};
+    run.provenance.command = command;
+    const auto words = call_for(run, {.nodes = 1, .ranks = 1, .threads = 1}).words;
+    return std::vector(words.begin() + 1, std::ranges::find(words, "--atoms"));
+  };
+  EXPECT_THAT(words_after("mdperf-md --no-shift lj"), ElementsAre("lj", "--no-shift"));
+  EXPECT_THAT(words_after("mdperf-md --potential lj lj"), ElementsAre("lj", "--potential", "lj"));
+  EXPECT_THAT(words_after("mdperf-md --like=md.json"), ElementsAre("--like=md.json"));
 }
 
 TEST(EngineCommand, GivesKokkosTheGpusOfOneNode) {
