@@ -86,12 +86,18 @@ std::string gromacs_program(const Profile& run, const Words& logged, const Layou
 /// where the measured run had it.
 void add_gromacs_gpus(const Profile& run, const Words& logged, Layout& layout, Invocation& call) {
   const std::optional<Offload> mode = layout.offload ? layout.offload : run.layout.offload;
-  const bool pme_on_gpu = has_pme(run) && mode.value_or(Offload::pme) >= Offload::pme;
+  const bool is_as_measured = mode == run.layout.offload;
+  // A mode may skip the mesh, and several ranks with none for PME leave it on the cores.
+  const bool skips_mesh = (is_as_measured && value_of(logged, "-pme") == "cpu") ||
+                          (layout.ranks > 1 && layout.pme_ranks == 0);
+  const bool pme_on_gpu =
+      has_pme(run) && mode.value_or(Offload::pme) >= Offload::pme && !skips_mesh;
   append(call.words, {"-nb", "gpu"});
   if (has_pme(run) && is_since(run, 2018)) append(call.words, {"-pme", pme_on_gpu ? "gpu" : "cpu"});
+  if (pme_on_gpu && is_as_measured) append(call.words, kept(logged, "-pmefft"));
   if (mode && mode <= Offload::bonded && is_since(run, 2019)) {
     append(call.words, {"-bonded", mode == Offload::bonded ? "gpu" : "cpu"});
-  } else if (mode == run.layout.offload) {
+  } else if (is_as_measured) {
     append(call.words, kept(logged, "-bonded"));
   }
   if (mode && is_since(run, 2020)) {
@@ -128,7 +134,7 @@ void call_gromacs(const Profile& run, const Launch& launch, Invocation& call, Wo
   append(call.words, {"-s", input.value_or("topol.tpr")});
   append(call.words, kept(logged,
                           "-table -tablep -tableb -ei -awh -plumed -membed -mp -mn -rdd -rcon -dds "
-                          "-dlb -nstlist -notunepme"));
+                          "-dlb -nstlist -notunepme -tunepme"));
   if (!call.needs_launcher) append(call.words, {"-ntmpi", std::to_string(*layout.ranks)});
   append(call.words, {"-ntomp", std::to_string(*layout.threads)});
   if (layout.gpus > 0) {

@@ -15,6 +15,7 @@ namespace {
 
 using ::testing::Contains;
 using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 using ::testing::Pair;
 
 /// With a 90% interval from `rate / spread` to `rate * spread`, at 1 for a node-hour.
@@ -137,6 +138,22 @@ TEST(EngineCommand, AsksGromacsOnlyForWhatItsVersionHas) {
   EXPECT_FALSE(call.needs_launcher);
   EXPECT_THAT(offload_modes(gromacs_run("5.1.4")), ElementsAre(Offload::nonbonded));
   EXPECT_THAT(offload_modes(gromacs_run("2018.2")), ElementsAre(Offload::nonbonded, Offload::pme));
+}
+
+TEST(EngineCommand, LeavesOnTheCoresWhatTheMeasuredModeDid) {
+  const auto words_after = [](const char* options, int ranks) {
+    Profile run = gromacs_run("2024.1");
+    run.layout.offload = Offload::resident;
+    run.provenance.command = std::string("gmx mdrun ") + options;
+    const Layout layout{.nodes = 1, .ranks = ranks, .threads = 8, .pme_ranks = 0, .gpus = ranks};
+    std::string line;
+    for (const std::string& word : call_for(run, layout).words) line += word + " ";
+    return line;
+  };
+  EXPECT_THAT(words_after("-pme cpu", 1), HasSubstr("-pme cpu -update gpu"));
+  EXPECT_THAT(words_after("", 4), HasSubstr("-pme cpu -update gpu -npme 0"));
+  EXPECT_THAT(words_after("-pmefft cpu", 1), HasSubstr("-pme gpu -pmefft cpu"));
+  EXPECT_THAT(words_after("-tunepme no", 1), HasSubstr("-tunepme no"));
 }
 
 TEST(EngineCommand, TellsTheMiniAppsWorkloadFromItsOptions) {
