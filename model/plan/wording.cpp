@@ -75,9 +75,10 @@ Amount parse_rate(std::string_view text) {
   const auto parts = split(text, '/');
   if (parts.size() == 2) {
     const auto amount = amount_of(parts[0]);
-    const auto period = with_unit("1" + std::string(parts[1]), waited);
-    if (amount && period && !parse_number(parts[1].substr(0, 1))) {
-      return {amount->value / *period * (amount->is_steps ? 1 : 86400), amount->is_steps};
+    const std::string per = lower_case(trim(parts[1]));
+    const auto* const period = std::ranges::find(waited, per, &Suffix::name);
+    if (amount && period != std::end(waited)) {
+      return {amount->value / period->size * (amount->is_steps ? 1 : 86400), amount->is_steps};
     }
   }
   throw InputError("needs a positive rate, such as 1us/day, 500ns/day or 2000steps/s");

@@ -32,7 +32,7 @@ TEST(Wording, ReadsRatesInAnyUnit) {
   EXPECT_DOUBLE_EQ(parse_rate("2k steps/s").value, 2000);
   EXPECT_TRUE(parse_rate("2k steps/s").is_steps);
   for (const char* bad : {"", "100", "1us", "0ns/day", "-1ns/day", "1,5us/day", "nan ns/day",
-                          "1ns/2day", "1ns/", "/day", "2 hours/ns"}) {
+                          "1ns/2day", "1ns/ 2day", "1ns/.5day", "1ns/", "/day", "2 hours/ns"}) {
     EXPECT_THROW(parse_rate(bad), InputError) << bad;
   }
 }
