@@ -203,9 +203,7 @@ class Tally {
 }  // namespace
 
 double mesh_points(const Problem& problem) {
-  if (!problem.pme) return 0;
-  const Grid& grid = problem.pme->grid;
-  return 1.0 * grid[0] * grid[1] * grid[2];
+  return problem.pme ? static_cast<double>(cell_count(problem.pme->grid)) : 0;
 }
 
 Work work_of(const Problem& problem, const Placement& placement, const Use& use) {

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "model/schedule/sensitivity.hpp"
+
 namespace mdperf::gpu_model {
 namespace {
 
@@ -38,16 +40,14 @@ std::vector<PhaseResult> phases_of(const Step& step, const Schedule& schedule) {
 }
 
 std::vector<Sensitivity> sensitivities_of(const Step& step, double seconds) {
-  std::vector<Sensitivity> all{{Bound::compute, "processors twice as fast"},
-                               {Bound::memory, "twice the cache and memory bandwidth"},
-                               {Bound::communication, "communication twice as fast"},
-                               {Bound::latency, "half the launch and synchronisation cost"}};
-  for (Sensitivity& one : all) {
+  std::vector<Sensitivity> all;
+  for (const Bound bound : {Bound::compute, Bound::memory, Bound::communication, Bound::latency}) {
     std::vector<Charge> relieved = step.charges;
-    for (Charge& charge : relieved) charge.seconds *= charge.bound == one.bound ? 0.5 : 1;
-    one.saving = 1 - schedule_of(relieved, step.work).graph.seconds() / seconds;
+    for (Charge& charge : relieved) charge.seconds *= charge.bound == bound ? 0.5 : 1;
+    const double saving = 1 - schedule_of(relieved, step.work).graph.seconds() / seconds;
+    if (saving <= 0) continue;
+    all.push_back({bound, halving_of(bound, true), saving});
   }
-  std::erase_if(all, [](const Sensitivity& one) { return one.saving <= 0; });
   std::ranges::sort(all, std::greater{}, &Sensitivity::saving);
   return all;
 }

@@ -22,11 +22,6 @@ double imported_atoms(const Problem& problem, const Grid& grid, Code code, int d
   return problem.density() * volume(slab);
 }
 
-/// The share of a rank's partners in an all-to-all that are on other nodes.
-double partners_off_node(double ranks, double nodes) {
-  return ranks > 1 ? 1 - (std::max(1.0, ranks / nodes) - 1) / (ranks - 1) : 0;
-}
-
 /// A message between two ranks whose data lies where the update runs.
 Transfer between_ranks(Phase phase, const Placement& placement, const Use& use) {
   return {.phase = phase,
@@ -109,7 +104,7 @@ void add_transposes(const Problem& problem, const Placement& placement, const Us
                                          : Stage::host_forces,
                  2 * splits * (group + 1), reals * problem.real_bytes(), ranks, on_gpus ? 2 : 0,
                  on_gpus && use.comm == GpuComm::direct,
-                 partners_off_node(ranks, placement.nodes)});
+                 off_node_partners(ranks, ranks / placement.nodes)});
 }
 
 /// Positions go from the first GPU to each other one, and 64-bit forces come back.
@@ -118,7 +113,8 @@ void add_replication(const Problem& problem, const Placement& placement, const U
   const double others = use.gpus - 1;
   for (const auto& [stage, bytes] : {std::pair(Stage::prepare, 16), {Stage::finish, 24}}) {
     all.push_back({Phase::halo, stage, others, others * bytes * problem.atoms, 1, 2,
-                   use.comm == GpuComm::direct, partners_off_node(use.gpus, placement.nodes)});
+                   use.comm == GpuComm::direct,
+                   off_node_partners(use.gpus, 1.0 * use.gpus / placement.nodes)});
   }
 }
 

@@ -7,7 +7,13 @@
 namespace mdperf {
 namespace {
 
-const char* change_for(Bound bound, bool has_gpu) {
+double balanced_path(const StepTimes& times, double pme_share) {
+  return (1 - pme_share) * particle_path(times) + pme_share * pme_path(times);
+}
+
+}  // namespace
+
+const char* halving_of(Bound bound, bool has_gpu) {
   switch (bound) {
     case Bound::compute: return has_gpu ? "processors twice as fast" : "cores twice as fast";
     case Bound::memory: return "twice the cache and memory bandwidth";
@@ -19,12 +25,6 @@ const char* change_for(Bound bound, bool has_gpu) {
   }
   return "half the unexplained time";
 }
-
-double balanced_path(const StepTimes& times, double pme_share) {
-  return (1 - pme_share) * particle_path(times) + pme_share * pme_path(times);
-}
-
-}  // namespace
 
 double balanced_pme_share(const StepTimes& times, double pme_share) {
   const double balanced = balanced_path(times, pme_share);
@@ -45,7 +45,7 @@ std::vector<Sensitivity> sensitivities(const StepTimes& times, double pme_share)
       const double longer = std::max(particle_path(relieved), pme_path(relieved));
       saved += (longer - balanced_path(relieved, pme_share)) / 2;
     }
-    if (saved > 0) found.push_back({bound, change_for(bound, has_gpu), saved / step});
+    if (saved > 0) found.push_back({bound, halving_of(bound, has_gpu), saved / step});
   }
   std::ranges::sort(found, std::greater{}, &Sensitivity::saving);
   // The ranks that are waited for are computing, so waiting seldom outweighs their work. But all of

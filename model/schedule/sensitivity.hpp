@@ -7,6 +7,9 @@
 
 namespace mdperf {
 
+/// The change that would halve a bound's terms, in words: "communication twice as fast".
+const char* halving_of(Bound bound, bool has_gpu);
+
 /// What halving each bound's terms saves, largest first. The first is the bound of the run.
 /// `pme_share` is the share of the ranks that do only PME.
 std::vector<Sensitivity> sensitivities(const StepTimes& times, double pme_share);

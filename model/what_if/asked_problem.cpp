@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/units.hpp"
 #include "model/work/geometry.hpp"
 #include "model/work/miniapp/mesh_grid.hpp"
 
@@ -29,7 +28,7 @@ Problem with_cutoff(Problem problem, double cutoff) {
 
   PmeSettings& pme = *problem.pme;
   if (problem.engine == Engine::miniapp) {
-    pme.spacing = ratio * pme.spacing.value_or(0.12 * nanometre);
+    pme.spacing = ratio * pme.spacing.value_or(miniapp::default_mesh_spacing);
     pme.grid = miniapp::mesh_grid(problem.box, pme);
     return problem;
   }

@@ -32,7 +32,7 @@ std::optional<std::string> mesh_fault(const Problem& problem, int mesh_ranks);
 /// `pme_ranks`. Empty if there is none.
 std::string nearest_feasible(const Problem& problem, int pp_ranks, int pme_ranks = 0);
 
-/// At least `share` of the ranks, raised until both groups have a workable decomposition.
+/// `share` of two or more ranks, raised until both groups have a workable decomposition.
 int choose_pme_ranks(const Problem& problem, int ranks, double share);
 
 }  // namespace mdperf

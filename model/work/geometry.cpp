@@ -105,4 +105,8 @@ double off_node_share(const Grid& grid, int dimension, double ranks_per_node) {
   return std::min(1.0, stride / ranks_per_node);
 }
 
+double off_node_partners(double group, double on_node) {
+  return std::max(0.0, 1 - std::max(0.0, on_node - 1) / (group - 1));
+}
+
 }  // namespace mdperf

@@ -51,4 +51,8 @@ double listed_pairs(double density, double cutoff, int cluster_i, int cluster_j)
 /// in order and z runs fastest.
 double off_node_share(const Grid& grid, int dimension, double ranks_per_node);
 
+/// The share of a rank's partners in an all-to-all that are on other nodes, where `on_node` of the
+/// `group` share its own. The group has more than one rank.
+double off_node_partners(double group, double on_node);
+
 }  // namespace mdperf

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/work/domain_grid.hpp"
+#include "model/work/geometry.hpp"
 
 namespace mdperf {
 namespace {
@@ -17,7 +18,7 @@ PhaseWork pme_communication(const Problem& problem, const Placement& placement, 
   PhaseWork work{.phase = Phase::pme_comm};
   const auto transpose = [&](double group, double neighbours_on_node) {
     if (group <= 1) return;
-    const double off_node = std::max(0.0, 1 - std::max(0.0, neighbours_on_node - 1) / (group - 1));
+    const double off_node = off_node_partners(group, neighbours_on_node);
     work.traffic.push_back({Pattern::alltoall, 2, points * real / group, off_node, group});
     // Atoms and forces near a cut go to both sides of it: taken as a tenth of the rank's.
     work.traffic.push_back(
@@ -33,7 +34,7 @@ PhaseWork pme_communication(const Problem& problem, const Placement& placement, 
 
 void add_pme(const Problem& problem, const Placement& placement, StepWork& work) {
   const bool separate = placement.pme_ranks > 0;
-  const int ranks = separate ? placement.pme_ranks : placement.ranks;
+  const int ranks = placement.ranks_of(Resource::pme);
   const double real = problem.real_bytes();
   const double order = problem.pme->order;
   const double stencil = std::pow(order, 3);

@@ -205,13 +205,9 @@ Problem problem_of(const Profile& profile, std::vector<std::string>& assumptions
 Problem resized(Problem problem, double atoms) {
   if (atoms == problem.atoms) return problem;
   Material& material = problem.material;
-  const double stretch = std::pow(atoms / problem.atoms, material.grows_in_plane ? 0.5 : 1.0 / 3);
-  if (material.grows_in_plane && problem.engine == Engine::miniapp) {
-    problem.box = miniapp::membrane_box(problem.box, problem.atoms, atoms);
-  } else {
-    problem.box = {stretch * problem.box[0], stretch * problem.box[1],
-                   (material.grows_in_plane ? 1 : stretch) * problem.box[2]};
-  }
+  const double stretch = std::pow(atoms / problem.atoms, 1.0 / 3);
+  problem.box = material.grows_in_plane ? miniapp::membrane_box(problem.box, problem.atoms, atoms)
+                                        : stretch * problem.box;
   problem.atoms = atoms;
   if (auto& crystal = material.crystal) {
     const double cells = std::max(1.0, std::round(problem.box[0] / (2 * crystal->spacing)));

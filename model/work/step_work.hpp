@@ -65,7 +65,7 @@ StepWork lammps_work(const Problem& problem, const Placement& placement);
 /// The share of the halo messages in `dimension` that leave the node.
 double off_node(const Placement& placement, int dimension);
 
-/// `per_step` passes of the eighth-shell halo with `atom_bytes` for each atom, as messages.
+/// `per_step` passes of the problem's halo with `atom_bytes` for each atom, as messages.
 std::vector<Traffic> halo_traffic(const Problem& problem, const Placement& placement,
                                   double per_step, double atom_bytes);
 

@@ -114,7 +114,7 @@ PhaseWork among_mesh_ranks(const Block& b, const Grid& grid, const Placement& pl
   PhaseWork work{.phase = Phase::pme_comm, .barriers = 4};
   const auto all_to_all = [&](double count, double bytes, double kept, double group,
                               double on_node) {
-    const double off_node = std::max(0.0, 1 - std::max(0.0, on_node - 1) / (group - 1));
+    const double off_node = off_node_partners(group, on_node);
     work.traffic.push_back({Pattern::alltoall, count, bytes * (1 - kept) / (group - 1), off_node,
                             group, bytes * kept});
   };

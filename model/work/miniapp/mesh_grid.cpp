@@ -7,8 +7,6 @@
 #include <cmath>
 #include <limits>
 
-#include "core/units.hpp"
-
 namespace mdperf::miniapp {
 namespace {
 
@@ -26,7 +24,7 @@ bool is_seven_smooth(int number) {
 Grid mesh_grid(const Vec3& box, const PmeSettings& pme) {
   Grid grid{};
   for (int d = 0; d < 3; ++d) {
-    const double least = std::ceil(box[d] / pme.spacing.value_or(0.12 * nanometre) - 1e-9);
+    const double least = std::ceil(box[d] / pme.spacing.value_or(default_mesh_spacing) - 1e-9);
     grid[d] = static_cast<int>(std::clamp(least, 1.0 * pme.order, 1e6));
     while (!is_seven_smooth(grid[d])) ++grid[d];
   }

@@ -5,9 +5,12 @@
 #include <optional>
 #include <string>
 
+#include "core/units.hpp"
 #include "core/workload.hpp"
 
 namespace mdperf::miniapp {
+
+inline constexpr double default_mesh_spacing = 0.12 * nanometre;
 
 /// The smallest with only the factors 2, 3, 5 and 7 whose points are at most the spacing apart.
 Grid mesh_grid(const Vec3& box, const PmeSettings& pme);
