@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 using ::testing::Contains;
 using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 using ::testing::Pair;
 
 /// With a 90% interval from `rate / spread` to `rate * spread`, at 1 for a node-hour.
@@ -30,7 +32,7 @@ TEST(Wording, ReadsRatesInAnyUnit) {
   EXPECT_DOUBLE_EQ(parse_rate("2k steps/s").value, 2000);
   EXPECT_TRUE(parse_rate("2k steps/s").is_steps);
   for (const char* bad : {"", "100", "1us", "0ns/day", "-1ns/day", "1,5us/day", "nan ns/day",
-                          "1ns/2day", "1ns/", "/day", "2 hours/ns"}) {
+                          "1ns/2day", "1ns/ 2day", "1ns/.5day", "1ns/", "/day", "2 hours/ns"}) {
     EXPECT_THROW(parse_rate(bad), InputError) << bad;
   }
 }
@@ -136,6 +138,34 @@ TEST(EngineCommand, AsksGromacsOnlyForWhatItsVersionHas) {
   EXPECT_FALSE(call.needs_launcher);
   EXPECT_THAT(offload_modes(gromacs_run("5.1.4")), ElementsAre(Offload::nonbonded));
   EXPECT_THAT(offload_modes(gromacs_run("2018.2")), ElementsAre(Offload::nonbonded, Offload::pme));
+}
+
+TEST(EngineCommand, LeavesOnTheCoresWhatTheMeasuredModeDid) {
+  const auto words_after = [](const char* options, int ranks) {
+    Profile run = gromacs_run("2024.1");
+    run.layout.offload = Offload::resident;
+    run.provenance.command = std::string("gmx mdrun ") + options;
+    const Layout layout{.nodes = 1, .ranks = ranks, .threads = 8, .pme_ranks = 0, .gpus = ranks};
+    std::string line;
+    for (const std::string& word : call_for(run, layout).words) line += word + " ";
+    return line;
+  };
+  EXPECT_THAT(words_after("-pme cpu", 1), HasSubstr("-pme cpu -update gpu"));
+  EXPECT_THAT(words_after("", 4), HasSubstr("-pme cpu -update gpu -npme 0"));
+  EXPECT_THAT(words_after("-pmefft cpu", 1), HasSubstr("-pme gpu -pmefft cpu"));
+  EXPECT_THAT(words_after("-tunepme no", 1), HasSubstr("-tunepme no"));
+}
+
+TEST(EngineCommand, TellsTheMiniAppsWorkloadFromItsOptions) {
+  const auto words_after = [](const char* command) {
+    Profile run{.code = "mdperf-md", .workload = {.name = "lj"}};
+    run.provenance.command = command;
+    const auto words = call_for(run, {.nodes = 1, .ranks = 1, .threads = 1}).words;
+    return std::vector(words.begin() + 1, std::ranges::find(words, "--atoms"));
+  };
+  EXPECT_THAT(words_after("mdperf-md --no-shift lj"), ElementsAre("lj", "--no-shift"));
+  EXPECT_THAT(words_after("mdperf-md --potential lj lj"), ElementsAre("lj", "--potential", "lj"));
+  EXPECT_THAT(words_after("mdperf-md --like=md.json"), ElementsAre("--like=md.json"));
 }
 
 TEST(EngineCommand, GivesKokkosTheGpusOfOneNode) {
