@@ -17,9 +17,9 @@
 namespace mdperf::cli {
 namespace {
 
-std::vector<Profile> import_any(const std::string& file) {
+ImportedFile import_any(const std::string& file) {
   const std::optional<ExportedReport> exported = export_report(file);
-  return import_runs(exported ? exported->path() : std::filesystem::path(file), file);
+  return import_file(exported ? exported->path() : std::filesystem::path(file), file);
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ Loaded Inputs::load(Blocks blocks) const {
                              .given = given,
                              .combine = combine,
                              .needs_times = needs_times,
-                             .import_file = import_any});
+                             .importer = import_any});
   print_warnings(loaded.warnings);
   return loaded;
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/profile_file.hpp"
@@ -31,16 +32,22 @@ struct TextFormat {
   Source source;
   bool (*is_signature)(std::string_view line);
   /// Starts at the reader's current line. Its errors leave the file's name to the caller.
-  std::vector<Profile> (*read)(LineReader& lines);
+  ImportedFile (*read)(LineReader& lines);
 };
+
+template <std::vector<Profile> (*Read)(LineReader&)>
+ImportedFile runs_only(LineReader& lines) {
+  return {Read(lines), {}};
+}
+
 constexpr std::array text_formats{
-    TextFormat{Source::log, gromacs::is_signature, gromacs::read_log},
-    TextFormat{Source::log, lammps::is_signature, lammps::read_log},
-    TextFormat{Source::ncu, nsight::is_ncu_signature, nsight::read_ncu},
-    TextFormat{Source::nsys_stats, nsight::is_stats_signature, nsight::read_stats},
+    TextFormat{Source::log, gromacs::is_signature, runs_only<gromacs::read_log>},
+    TextFormat{Source::log, lammps::is_signature, runs_only<lammps::read_log>},
+    TextFormat{Source::ncu, nsight::is_ncu_signature, runs_only<nsight::read_ncu>},
+    TextFormat{Source::nsys_stats, nsight::is_stats_signature, runs_only<nsight::read_stats>},
     TextFormat{Source::table, tables::is_mdbenchmark_header, tables::read_mdbenchmark},
     TextFormat{Source::table, tables::is_measurements_header, tables::read_measurements},
-    TextFormat{Source::power_log, tables::is_power_signature, tables::read_power_log}};
+    TextFormat{Source::power_log, tables::is_power_signature, runs_only<tables::read_power_log>}};
 
 constexpr std::size_t longest_preamble = std::size_t{64} << 20U;
 
@@ -75,18 +82,18 @@ void reject_unless_text(std::string_view head) {
   if (head.substr(0, 256).find('\0') != std::string_view::npos) refuse("is a binary file");
 }
 
-std::vector<Profile> read_as(const TextFormat& format, LineReader& lines) {
-  std::vector<Profile> runs = format.read(lines);
-  for (Profile& run : runs) run.provenance.source = format.source;
+ImportedFile read_as(const TextFormat& format, LineReader& lines) {
+  ImportedFile imported = format.read(lines);
+  for (Profile& run : imported.runs) run.provenance.source = format.source;
   if (lines.source().is_cut_short()) {
-    runs.back().warnings.emplace_back("The gzip file is cut short, so later runs may be missing.");
+    imported.warnings.emplace_back("The gzip file is cut short, so later runs may be missing.");
   }
-  return runs;
+  return imported;
 }
 
 /// Job scripts query nvidia-smi before they start an engine. So a file that can be read again
 /// counts as a power log only once nothing else has turned up.
-std::vector<Profile> read_text(const std::filesystem::path& path, LineReader& lines) {
+ImportedFile read_text(const std::filesystem::path& path, LineReader& lines) {
   std::error_code ignored;
   const bool can_reread = std::filesystem::is_regular_file(path, ignored);
   std::int64_t power_line = 0;
@@ -119,7 +126,7 @@ bool is_profile(std::string_view head) {
                                    head.find("\"workload\"") != std::string_view::npos);
 }
 
-std::vector<Profile> read_foreign(const std::filesystem::path& path, LineReader& lines) {
+ImportedFile read_foreign(const std::filesystem::path& path, LineReader& lines) {
   if (lines.head().starts_with("SQLite format 3")) {
     std::error_code ignored;
     if (lines.source().is_compressed() || !std::filesystem::is_regular_file(path, ignored)) {
@@ -127,7 +134,7 @@ std::vector<Profile> read_foreign(const std::filesystem::path& path, LineReader&
     }
     Profile run = nsight::read_export(path);
     run.provenance.source = Source::nsys;
-    return {run};
+    return {.runs = {run}};
   }
   reject_unless_text(lines.head());
   return read_text(path, lines);
@@ -135,19 +142,15 @@ std::vector<Profile> read_foreign(const std::filesystem::path& path, LineReader&
 
 }  // namespace
 
-std::vector<Profile> import_runs(const std::filesystem::path& path) {
-  return import_runs(path, path.string());
-}
-
-std::vector<Profile> import_runs(const std::filesystem::path& path, const std::string& name) {
+ImportedFile import_file(const std::filesystem::path& path, const std::string& name) {
   constexpr std::size_t largest_profile = std::size_t{256} << 20U;
   std::string json;
   try {
     LineReader lines(path);
     if (!is_profile(lines.head())) {
-      std::vector<Profile> runs = read_foreign(path, lines);
-      for (Profile& run : runs) run.file = name;
-      return runs;
+      ImportedFile imported = read_foreign(path, lines);
+      for (Profile& run : imported.runs) run.file = name;
+      return imported;
     }
     json = lines.whole(largest_profile);
   } catch (const ForeignFile& error) {
@@ -155,7 +158,18 @@ std::vector<Profile> import_runs(const std::filesystem::path& path, const std::s
   } catch (const InputError& error) {
     throw InputError(in_file(name, error.what()));
   }
-  return parse_profiles(json, name);
+  return {.runs = parse_profiles(json, name)};
+}
+
+std::vector<Profile> import_runs(const std::filesystem::path& path, const std::string& name) {
+  ImportedFile imported = import_file(path, name);
+  std::vector<std::string>& first = imported.runs.front().warnings;
+  first.insert(first.begin(), imported.warnings.begin(), imported.warnings.end());
+  return std::move(imported.runs);
+}
+
+std::vector<Profile> import_runs(const std::filesystem::path& path) {
+  return import_runs(path, path.string());
 }
 
 }  // namespace mdperf

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/profile.hpp"
+#include "importers/imported_file.hpp"
 
 namespace mdperf {
 
@@ -15,11 +16,12 @@ struct ForeignFile : InputError {
   using InputError::InputError;
 };
 
-/// Every timed block of a file, in order; never empty. The kind is recognised from content.
-/// Throws InputError naming file and cause.
-std::vector<Profile> import_runs(const std::filesystem::path& path);
+/// The kind is recognised from content. `path` may stand in for the file that the user knows as
+/// `name`. Throws InputError naming file and cause.
+ImportedFile import_file(const std::filesystem::path& path, const std::string& name);
 
-/// The same for a file that stands in for the one that the user knows as `name`.
+/// The runs of `import_file`, with the file's warnings ahead of the first run's own.
+std::vector<Profile> import_runs(const std::filesystem::path& path);
 std::vector<Profile> import_runs(const std::filesystem::path& path, const std::string& name);
 
 }  // namespace mdperf

@@ -14,6 +14,7 @@
 #include "importers/folder.hpp"
 #include "importers/grouping.hpp"
 #include "importers/import.hpp"
+#include "importers/line_reader.hpp"
 
 namespace mdperf {
 namespace {
@@ -90,7 +91,11 @@ class Loader {
   }
 
   [[nodiscard]] Runs read_file(const std::string& file) {
-    Runs all = request_.import_file ? request_.import_file(file) : import_runs(file);
+    ImportedFile imported = request_.importer ? request_.importer(file) : import_file(file, file);
+    for (const std::string& warning : imported.warnings) {
+      loaded_.warnings.push_back(importers::in_file(file, warning));
+    }
+    Runs all = std::move(imported.runs);
     const std::int64_t count = std::ssize(all);
     if (count == 1 && is_supplement(all.front())) return all;
     if (request_.run > count) {
@@ -102,8 +107,7 @@ class Loader {
     if (takes_all || all.front().provenance.source == Source::table) return all;
     if (count > 1) {
       loaded_.warnings.push_back(
-          fmt::format("{} has {} timed blocks ({}). This is the last, {}; --run N "
-                      "picks another.",
+          fmt::format("{} has {} timed blocks ({}). This is the last, {}; --run N picks another.",
                       file, count, block_list(all), count));
     }
     return {all.back()};

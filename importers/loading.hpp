@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/profile.hpp"
+#include "importers/imported_file.hpp"
 
 namespace mdperf {
 
@@ -20,8 +21,8 @@ struct LoadRequest {
   std::vector<std::string> given;  ///< "nodes=2"
   bool combine = false;            ///< The files are accounts of one run.
   bool needs_times = true;         ///< Whether a file that times nothing is a failure.
-  /// In place of `import_runs`, for a caller that can have a vendor's tool export its reports.
-  std::function<std::vector<Profile>(const std::string& file)> import_file;
+  /// In place of `import_file`, for a caller that can have a vendor's tool export its reports.
+  std::function<ImportedFile(const std::string& file)> importer;
 };
 
 struct Failure {

@@ -98,7 +98,7 @@ bool is_mdbenchmark_header(std::string_view line) {
          (places[sweep::gpu] || places[sweep::host]);
 }
 
-std::vector<Profile> read_mdbenchmark(LineReader& lines) {
+ImportedFile read_mdbenchmark(LineReader& lines) {
   return read_sheet(lines, mdbenchmark_columns(), mdbenchmark_run);
 }
 

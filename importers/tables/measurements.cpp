@@ -108,8 +108,6 @@ bool is_measurements_header(std::string_view line) {
   return required >= 2 || (required == 1 && known >= 3);
 }
 
-std::vector<Profile> read_measurements(LineReader& lines) {
-  return read_sheet(lines, columns(), to_run);
-}
+ImportedFile read_measurements(LineReader& lines) { return read_sheet(lines, columns(), to_run); }
 
 }  // namespace mdperf::importers::tables

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
-#include "core/profile.hpp"
+#include "importers/imported_file.hpp"
 #include "importers/line_reader.hpp"
 
 namespace mdperf::importers::tables {
@@ -11,6 +10,6 @@ namespace mdperf::importers::tables {
 bool is_measurements_header(std::string_view line);
 
 /// Reads from the current line on. Throws InputError with the reason if it holds no run.
-std::vector<Profile> read_measurements(LineReader& lines);
+ImportedFile read_measurements(LineReader& lines);
 
 }  // namespace mdperf::importers::tables

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -138,8 +139,7 @@ void name_skipped_rows(const Rows& table, std::vector<std::string>& warnings) {
 
 }  // namespace
 
-std::vector<Profile> read_sheet(LineReader& lines, Columns columns,
-                                Profile (*to_run)(const Values&)) {
+ImportedFile read_sheet(LineReader& lines, Columns columns, Profile (*to_run)(const Values&)) {
   const std::int64_t header_line = lines.number();
   Rows table = read_rows(lines, columns);
   if (table.rows.empty()) fail_at(header_line, "the table has a header but no rows of numbers");
@@ -166,9 +166,7 @@ std::vector<Profile> read_sheet(LineReader& lines, Columns columns,
     fail_at(first.line, first.fault + (table.rows.size() > 1 ? " (no other row can be used)" : ""));
   }
   name_skipped_rows(table, table.warnings);
-  auto& warnings = runs.front().warnings;
-  warnings.insert(warnings.begin(), table.warnings.begin(), table.warnings.end());
-  return runs;
+  return {std::move(runs), std::move(table.warnings)};
 }
 
 }  // namespace mdperf::importers::tables

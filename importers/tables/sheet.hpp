@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/profile.hpp"
+#include "importers/imported_file.hpp"
 #include "importers/line_reader.hpp"
 #include "importers/tables/columns.hpp"
 
@@ -23,9 +24,8 @@ struct Values {
 };
 
 /// Reads from the header on. `to_run` throws InputError, with the fault alone, to skip a row; the
-/// first run's warnings then name it. Throws InputError if no row is left, or if a number could
+/// file's warnings then name it. Throws InputError if no row is left, or if a number could
 /// have two values.
-std::vector<Profile> read_sheet(LineReader& lines, Columns columns,
-                                Profile (*to_run)(const Values&));
+ImportedFile read_sheet(LineReader& lines, Columns columns, Profile (*to_run)(const Values&));
 
 }  // namespace mdperf::importers::tables

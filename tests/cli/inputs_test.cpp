@@ -112,6 +112,22 @@ TEST_F(UsersFiles, ThatAreTablesGiveEveryAnalysisThatTheyCan) {
   EXPECT_THAT(run("mdperf roofline runs.csv").errors, HasSubstr("no flops or bytes"));
 }
 
+TEST_F(UsersFiles, ThatAreTablesNameASkippedRowOnceWhicheverRowsAreUsed) {
+  const std::string table = folder.write("runs.csv",
+                                         "code,atoms,timestep_fs,machine,gpus,ns_per_day\n"
+                                         "gromacs,92224,2,h200,1,300\n"
+                                         "openmm,92224,4,h200,1,900\n"
+                                         "openmm,23558,4,h200,1,fast\n");
+  for (const std::string command :
+       {"predict --code openmm", "explain", "explain --run 2", "import --all", "compare"}) {
+    SCOPED_TRACE(command);
+    const auto outcome = run("mdperf " + command + " " + table);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.errors, HasSubstr("runs.csv: Line 4 is skipped: ns_per_day = \"fast\""));
+    EXPECT_EQ(outcome.errors.find("is skipped"), outcome.errors.rfind("is skipped"));
+  }
+}
+
 TEST_F(UsersFiles, OfPowerWithNoTimesAreImportedButNotExplained) {
   const std::string log = folder.write("power.csv", "power.draw [W]\n60.00 W\n80.00 W\n");
   EXPECT_EQ(run("mdperf import " + log).json()["power_log"]["samples"], 2);
