@@ -15,10 +15,6 @@ namespace {
 using ::testing::HasSubstr;
 using namespace std::string_literals;
 
-std::string rejection(const std::string& text) {
-  return message_of<InputError>([&] { import_text(text); });
-}
-
 std::string as_json(const std::string& text) { return format_profile(import_text(text).back()); }
 
 TEST(Import, ReadsAProfileWithOrWithoutAByteOrderMark) {
@@ -28,14 +24,14 @@ TEST(Import, ReadsAProfileWithOrWithoutAByteOrderMark) {
 }
 
 TEST(Import, SaysWhatAnUnreadableFileIs) {
-  EXPECT_THAT(rejection(" \n"), HasSubstr("md.log: is empty"));
-  EXPECT_THAT(rejection("\x1f\x8b\x07 is no deflate stream"), HasSubstr("damaged gzip"));
-  EXPECT_THAT(rejection("PK\x03\x04"), HasSubstr("save the sheet as CSV"));
-  EXPECT_THAT(rejection("# OSU MPI Latency Test v5.6.3\n"), HasSubstr("machine import"));
-  EXPECT_THAT(rejection("\0\0\0\x0fVERSION"s), HasSubstr("binary"));
-  EXPECT_THAT(rejection("name = \"x\"\n[cpu]\ncores = 4\n"), HasSubstr("machine file"));
-  EXPECT_THAT(rejection("{\"a\": 1}"), HasSubstr("not a kind of file"));
-  EXPECT_THAT(rejection("hello\n"), HasSubstr("not a kind of file"));
+  EXPECT_THAT(refusal(" \n"), HasSubstr("md.log: is empty"));
+  EXPECT_THAT(refusal("\x1f\x8b\x07 is no deflate stream"), HasSubstr("damaged gzip"));
+  EXPECT_THAT(refusal("PK\x03\x04"), HasSubstr("save the sheet as CSV"));
+  EXPECT_THAT(refusal("# OSU MPI Latency Test v5.6.3\n"), HasSubstr("machine import"));
+  EXPECT_THAT(refusal("\0\0\0\x0fVERSION"s), HasSubstr("binary"));
+  EXPECT_THAT(refusal("name = \"x\"\n[cpu]\ncores = 4\n"), HasSubstr("machine file"));
+  EXPECT_THAT(refusal("{\"a\": 1}"), HasSubstr("not a kind of file"));
+  EXPECT_THAT(refusal("hello\n"), HasSubstr("not a kind of file"));
   EXPECT_THAT(message_of<InputError>([] { import_runs("absent.log"); }), HasSubstr("absent.log"));
 }
 

@@ -30,14 +30,6 @@ Profile run_on(int ranks, std::string_view header) {
                   row("Force", 100, ranks));
 }
 
-double seconds_in(const Profile& run, Phase phase, Resource resource = Resource::pp) {
-  double sum = 0;
-  for (const RegionTiming& timing : run.regions) {
-    if (timing.phase == phase && timing.resource == resource) sum += timing.seconds.mean;
-  }
-  return sum;
-}
-
 constexpr const char* one_gpu =
     "1 GPU selected for this run.\n"
     "Mapping of GPU IDs to the 1 GPU task in the 1 rank on this node:\n  PP:0\n";

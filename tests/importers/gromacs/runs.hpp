@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "core/error.hpp"
 #include "tests/importers/logs.hpp"
 
 namespace mdperf::testing {
@@ -34,10 +33,6 @@ inline RegionTiming region(const Profile& run, std::string_view name) {
   const auto found = std::ranges::find(run.regions, name, &RegionTiming::name);
   if (found == run.regions.end()) throw std::out_of_range(std::string(name));
   return *found;
-}
-
-inline std::string refusal(std::string_view text) {
-  return message_of<InputError>([&] { import_text(text); });
 }
 
 }  // namespace mdperf::testing

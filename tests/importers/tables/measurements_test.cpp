@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
 #include "tests/importers/logs.hpp"
 
@@ -20,10 +19,6 @@ std::vector<Profile> with_commas(const std::string& rows) {
 
 std::vector<Profile> with_semicolons(const std::string& rows) {
   return import_text("atoms;timestep_fs;machine;ns_per_day\n" + rows);
-}
-
-std::string refusal(const std::string& text) {
-  return message_of<InputError>([&] { import_text(text); });
 }
 
 double rate_of(const Profile& run) { return ns_per_day(run).value_or(0); }
