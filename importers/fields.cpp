@@ -7,6 +7,10 @@
 
 namespace mdperf::importers {
 
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
 std::string_view after(std::string_view text, std::string_view marker) {
   const auto at = text.find(marker);
   return at == std::string_view::npos ? std::string_view{} : trim(text.substr(at + marker.size()));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@ namespace mdperf::importers {
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts);
 
 /// The trimmed text after the first `marker`; empty if there is none.
 std::string_view after(std::string_view text, std::string_view marker);

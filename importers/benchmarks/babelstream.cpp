@@ -20,20 +20,16 @@ std::optional<double> bytes_in(std::string_view text) {
   return std::pow(is_binary ? 1024 : 1000, power + 1);
 }
 
-bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
-}
-
 std::optional<Processor> processor_of(std::string_view implementation, std::string_view device) {
-  if (has_any(implementation, {"cuda", "hip"})) return Processor::gpu;
-  if (has_any(device, {"cpu", "xeon", "epyc", "ryzen", "core(tm)", "pthread", "host"})) {
+  if (contains_any(implementation, {"cuda", "hip"})) return Processor::gpu;
+  if (contains_any(device, {"cpu", "xeon", "epyc", "ryzen", "core(tm)", "pthread", "host"})) {
     return Processor::cpu;
   }
-  if (has_any(device, {"gpu", "nvidia", "tesla", "geforce", "quadro", "radeon", "instinct", "gfx",
-                       "graphics", "sxm", "pcie"})) {
+  if (contains_any(device, {"gpu", "nvidia", "tesla", "geforce", "quadro", "radeon", "instinct",
+                            "gfx", "graphics", "sxm", "pcie"})) {
     return Processor::gpu;
   }
-  if (has_any(implementation, {"tbb", "serial"})) return Processor::cpu;
+  if (contains_any(implementation, {"tbb", "serial"})) return Processor::cpu;
   return std::nullopt;
 }
 

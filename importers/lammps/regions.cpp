@@ -27,13 +27,6 @@ Phase phase_of(std::string_view row) {
   return Phase::other;
 }
 
-Spread scaled(Spread seconds, double factor) {
-  seconds.mean *= factor;
-  if (seconds.min) *seconds.min *= factor;
-  if (seconds.max) *seconds.max *= factor;
-  return seconds;
-}
-
 RegionTiming& add_region(Profile& profile, const std::string& name, Phase phase, Spread seconds) {
   RegionTiming& region = profile.regions.emplace_back();
   region.name = name;
@@ -97,6 +90,13 @@ void add_device_rows(Profile& profile, const Timing& timing) {
 }
 
 }  // namespace
+
+Spread scaled(Spread seconds, double factor) {
+  seconds.mean *= factor;
+  if (seconds.min) *seconds.min *= factor;
+  if (seconds.max) *seconds.max *= factor;
+  return seconds;
+}
 
 void describe_regions(Profile& profile, const Record& record) {
   if (record.timing.rows.empty()) return;

@@ -92,12 +92,7 @@ void leave_out_warmup(Profile& profile, const Lap& warmup) {
   profile.seconds *= kept;
   *profile.steps -= warmup.steps;
   profile.provenance.warmup_steps = warmup.steps;
-  for (RegionTiming& region : profile.regions) {
-    Spread& seconds = region.seconds;
-    seconds.mean *= kept;
-    if (seconds.min) *seconds.min *= kept;
-    if (seconds.max) *seconds.max *= kept;
-  }
+  for (RegionTiming& region : profile.regions) region.seconds = scaled(region.seconds, kept);
   profile.warnings.push_back(fmt::format(
       "The run began with {} of {} each, against {} after them. They are left out as warm-up, but "
       "the phases' shares are those of the whole run.",

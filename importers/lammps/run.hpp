@@ -20,6 +20,8 @@ bool is_split(const Record& record);
 /// Gives `run`, from the first partition of verlet/split, the ranks and rows of the second.
 void join_partitions(Profile& run, const Profile& kspace);
 
+Spread scaled(Spread seconds, double factor);
+
 /// The parts of `make_profile`, in its order.
 void describe_layout(Profile& profile, const Record& record);
 void describe_workload(Profile& profile, const Record& record);

@@ -1,19 +1,9 @@
 #include "importers/nsight/calls.hpp"
 
-#include <algorithm>
-#include <initializer_list>
-
 #include "core/text.hpp"
 #include "importers/fields.hpp"
 
 namespace mdperf::importers::nsight {
-namespace {
-
-bool contains_any(std::string_view name, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(name, part); });
-}
-
-}  // namespace
 
 std::string_view cuda_function(std::string_view name) { return name.substr(0, name.find('_')); }
 

@@ -66,19 +66,6 @@ class Spool {
   fs::path folder_;
 };
 
-std::string as_typed(const CommandLine& command) {
-  std::string line;
-  for (const std::string& word : command) {
-    const bool is_plain =
-        !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()*?[]{}#~!") == std::string::npos;
-    line += line.empty() ? "" : " ";
-    line += is_plain ? "" : "'";
-    for (const char letter : word) line += letter == '\'' ? "'\\''" : std::string(1, letter);
-    line += is_plain ? "" : "'";
-  }
-  return line;
-}
-
 std::string describe(const Ending& ending) {
   if (ending.signal == 0) return fmt::format("the command ended with status {}", ending.status);
   return fmt::format("the command was ended by signal {} ({})", ending.signal,
