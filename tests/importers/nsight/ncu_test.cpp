@@ -241,7 +241,7 @@ TEST(VendorReport, IsKnownByItsContentAndADamagedOneGetsTheCommand) {
 TEST(VendorReport, ItsFolderGoesWithIt) {
   fs::path folder;
   {
-    const ExportedReport report("report.csv");
+    const TemporaryFile report("report.csv");
     folder = report.path().parent_path();
     EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
   }
