@@ -9,6 +9,7 @@
 namespace mdperf::importers::benchmarks {
 namespace {
 
+/// A test that ends below this many bytes is still bound by latency, and gives no bandwidth.
 constexpr double large_message = 256 * 1024;
 
 using TestSpan = std::span<const MessageTest>;

@@ -72,6 +72,8 @@ void place_ping_pongs(std::span<const MessageTest> tests, Placed& placed, Draft&
 }
 
 /// A test that shows no latency follows the ping-pongs; with both kinds, the one nearer in rate.
+/// A node runs at most two ranks a core. If its cores are unknown, over 512 ranks are taken to
+/// span nodes, and only up to 64 to fit in one.
 Reach reach_of_other(const MessageTest& test, const Placed& ping_pongs, Draft& draft) {
   if (test.ranks > 2 * draft.cores().value_or(256)) return Reach::network;
   if (draft.options.link) return *draft.options.link;

@@ -48,15 +48,15 @@ std::string Ending::failure() const {
   if (!error_.empty()) return error_;
   if (!next_log_.empty() && !finished_) {
     return fmt::format(
-        "the command \"log {}\" sends the rest of the output elsewhere; use that "
-        "file or the screen output",
+        "the command \"log {}\" sends the rest of the output elsewhere; "
+        "use that file or the screen output",
         next_log_);
   }
   if (!run_line_) return "";
   if (timer_off_) return "\"timer off\" is set; use \"timer normal\"";
   return fmt::format(
-      "the run at line {} has no whole \"Loop time\" line, so the log is "
-      "truncated, or the run died or is still going",
+      "the run at line {} has no whole \"Loop time\" line, so the log is truncated, "
+      "or the run died or is still going",
       *run_line_);
 }
 

@@ -42,6 +42,8 @@ void Progress::add(std::optional<std::int64_t> step, std::optional<double> secon
   if (lap.steps > laps_.back().steps + laps_.back().steps / 100) laps_.push_back(lap);
 }
 
+/// The second half of the run sets the steady pace, and the warm-up ends at the first lap within
+/// 1.5 times that. It is left out only if it slows the whole by over 10%, well above the noise.
 std::optional<Lap> Progress::take_warmup(const Lap& whole) {
   const std::vector<Lap> laps = std::exchange(*this, {}).laps_;
   const auto half = std::ranges::find_if(laps, [&](const Lap& lap) {

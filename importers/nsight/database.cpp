@@ -89,9 +89,8 @@ Database::Database(const std::filesystem::path& path) : connection_(nullptr, sql
 bool Database::has(std::string_view table, std::initializer_list<std::string_view> columns) const {
   return std::ranges::all_of(columns, [&](std::string_view name) {
     // A view could be any query, and never end.
-    return query(fmt::format("SELECT 1 FROM sqlite_master m, pragma_table_info('{0}') c WHERE "
-                             "m.type = 'table' "
-                             "AND m.name = '{0}' AND c.name = '{1}'",
+    return query(fmt::format("SELECT 1 FROM sqlite_master m, pragma_table_info('{0}') c "
+                             "WHERE m.type = 'table' AND m.name = '{0}' AND c.name = '{1}'",
                              table, name))
         .advance();
   });

@@ -12,7 +12,7 @@
 namespace mdperf::importers::nsight {
 namespace {
 
-constexpr std::size_t deepest = 32;
+constexpr std::size_t deepest = 32;  ///< Ranges below this depth count in those around them.
 
 void add_bytes(std::int64_t& sum, std::int64_t bytes) {
   sum = std::min(sum + bytes, std::int64_t{1} << 61);

@@ -63,9 +63,8 @@ struct Messages {
              "saved report run: ncu --import REPORT.ncu-rep --csv --page raw";
     }
     return fmt::format(
-        "no kernel was profiled in this Nsight Compute output{}. {}If it was saved with -o, give "
-        "the "
-        ".ncu-rep file; to profile again, run: {}",
+        "no kernel was profiled in this Nsight Compute output{}. {}If it was saved with -o, "
+        "give the .ncu-rep file; to profile again, run: {}",
         error.empty() ? "" : fmt::format(" (ncu said: {})", error),
         engine_log ? "For the run's timings, give the engine's own log file instead. " : "",
         ncu_command);

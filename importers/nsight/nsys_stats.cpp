@@ -88,11 +88,10 @@ class SummaryTotals {
     }
     for (const RegionTiming& region : run.regions) run.seconds += region.seconds.mean;
     if (run.seconds < 1e-9) {
-      throw InputError(
-          fmt::format("holds no time of a kernel or a copy, and summaries of ranges and calls do "
-                      "not add up to a run; "
-                      "give the .nsys-rep or .sqlite file, or the output of: {}",
-                      stats_command));
+      throw InputError(fmt::format(
+          "holds no time of a kernel or a copy, and summaries of ranges and calls do not add up "
+          "to a run; give the .nsys-rep or .sqlite file, or the output of: {}",
+          stats_command));
     }
     add_host_totals(run);
     return run;

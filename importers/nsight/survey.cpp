@@ -24,6 +24,7 @@ void require_at_most(std::int64_t most, std::size_t count, std::string_view what
                                format_count(most), what));
 }
 
+/// The event type 75 is the creation of an NVTX domain.
 bool has_mdperf_domain(const Database& database) {
   if (!database.has("NVTX_EVENTS", {"eventType", "text"})) return false;
   const bool has_ids =

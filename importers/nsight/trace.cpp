@@ -55,8 +55,8 @@ std::vector<std::string> host_selections(const Database& database) {
     if (!database.has(table, {"start", "end", "globalTid"})) return;
     const auto column = [&](auto... choices) { return database.column(table, {choices...}); };
     selections.push_back(fmt::format(
-        "SELECT {} AS kind, globalTid, start, end, {}, substr({}, 1, 2000), {}, {}, {}, rowid AS "
-        "row FROM {} WHERE {} AND {}",
+        "SELECT {} AS kind, globalTid, start, end, {}, substr({}, 1, 2000), {}, {}, {}, "
+        "rowid AS row FROM {} WHERE {} AND {}",
         static_cast<int>(kind), column("textId", "nameId"), column("text"), column("correlationId"),
         column("size"), column("recvSize"), table, plausible_times, condition));
   };
@@ -84,10 +84,10 @@ std::vector<std::string> device_selections(const Database& database) {
     if (!database.has(table, {"start", "end"})) return;
     const auto column = [&](auto... choices) { return database.column(table, {choices...}); };
     selections.push_back(
-        fmt::format("SELECT {0}, {1} >> 24, {2}, {3}, start, end, {4}, {5}, {6}, (SELECT launcher "
-                    "FROM temp.launches "
-                    "WHERE process = coalesce({1}, 0) >> 24 AND correlation = {7}) FROM {8} WHERE "
-                    "{9} AND end NOT NULL",
+        fmt::format("SELECT {0}, {1} >> 24, {2}, {3}, start, end, {4}, {5}, {6}, "
+                    "(SELECT launcher FROM temp.launches "
+                    "WHERE process = coalesce({1}, 0) >> 24 AND correlation = {7}) "
+                    "FROM {8} WHERE {9} AND end NOT NULL",
                     static_cast<int>(kind), column("globalPid"), column("deviceId"),
                     column("streamId"), column("demangledName", "shortName", "name"),
                     copy_kind.empty() ? column("copyKind") : copy_kind, column("bytes"),
@@ -114,8 +114,8 @@ Trace::Trace(const std::filesystem::path& path)
     : database_(path),
       add_launch_(appender(database_, "launches",
                            // Without these types, SQLite would not search by the key.
-                           "(process INTEGER, correlation INTEGER, launcher, PRIMARY KEY (process, "
-                           "correlation)) WITHOUT ROWID")),
+                           "(process INTEGER, correlation INTEGER, launcher, "
+                           "PRIMARY KEY (process, correlation)) WITHOUT ROWID")),
       add_wait_(appender(database_, "waits", "(process, start, end)")) {
   if (database_.has("StringIds", {"id", "value"})) {
     find_string_ = database_.query("SELECT substr(value, 1, 2000) FROM StringIds WHERE id = ?");

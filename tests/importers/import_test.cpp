@@ -59,8 +59,8 @@ TEST(Import, LineEndingsAndVeryLongLinesChangeNothing) {
 
 TEST(Import, TakesAJobsOutputForItsLogThoughItQueriedTheGpuFirst) {
   const std::string query =
-      "timestamp, power.draw [W]\n2024/05/01 10:00:00.000, 60.5 W\n2024/05/01 10:00:02.000, 60.5 "
-      "W\n";
+      "timestamp, power.draw [W]\n"
+      "2024/05/01 10:00:00.000, 60.5 W\n2024/05/01 10:00:02.000, 60.5 W\n";
   EXPECT_EQ(import_text(query + log_text("pme-ranks.log")).back().code, "gromacs");
   EXPECT_NEAR(import_text(query).back().energy->joules, 121, 1e-6);
 }

@@ -41,8 +41,8 @@ double microseconds_at(const TimeCurve& curve, double bytes) {
 std::string stream_run(int threads, double mebibytes, double rate) {
   return fmt::format(
       "STREAM version $Revision: 5.10 $\nTotal memory required = {:.1f} MiB\n"
-      "Number of Threads counted = {}\nFunction Best Rate MB/s Avg time\nTriad: {:.1f} 0.1 0.1 "
-      "0.1\n",
+      "Number of Threads counted = {}\nFunction Best Rate MB/s Avg time\n"
+      "Triad: {:.1f} 0.1 0.1 0.1\n",
       mebibytes, threads, rate);
 }
 

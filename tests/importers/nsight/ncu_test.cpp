@@ -250,8 +250,8 @@ TEST(VendorReport, ItsFolderGoesWithIt) {
 
 TEST(EngineNames, KernelsOfEachEngineAndBackEndHaveTheirPhases) {
   const std::string kokkos =
-      "void "
-      "Kokkos::Impl::cuda_parallel_launch_constant_memory<Kokkos::Impl::ParallelFor<LAMMPS_NS::";
+      "void Kokkos::Impl::cuda_parallel_launch_constant_memory<"
+      "Kokkos::Impl::ParallelFor<LAMMPS_NS::";
   const std::string spread = kokkos +
                              "PPPMKokkos<Kokkos::Cuda>, Kokkos::RangePolicy<Kokkos::Cuda, "
                              "LAMMPS_NS::TagPPPM_make_rho_atomic>>>()";

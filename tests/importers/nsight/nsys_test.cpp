@@ -121,8 +121,8 @@ TEST(NsysExport, ProcessesKeepTheirOwnCorrelationsAndDeviceNumbers) {
   }
   EXPECT_EQ(trace.read().layout.gpus, 1);
   trace.run(
-      "CREATE TABLE TARGET_INFO_CUDA_DEVICE (gpuId, cudaId, pid); INSERT INTO "
-      "TARGET_INFO_CUDA_DEVICE VALUES (0, 0, 1), (3, 0, 2)");
+      "CREATE TABLE TARGET_INFO_CUDA_DEVICE (gpuId, cudaId, pid); "
+      "INSERT INTO TARGET_INFO_CUDA_DEVICE VALUES (0, 0, 1), (3, 0, 2)");
   const Profile run = trace.read();
   EXPECT_EQ(run.code, "gromacs");
   EXPECT_EQ(run.layout.ranks, 2);
@@ -211,12 +211,12 @@ TEST(NsysExport, FiftyThousandLaunchesFindTheirRangeInSeconds) {
   trace.call("cudaLaunchKernel", 0, 1);
   trace.kernel("k", 1, 3);
   trace.run(
-      "CREATE TEMP TABLE n AS WITH RECURSIVE m(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM m WHERE "
-      "i < 49999) SELECT i FROM m;"
-      "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME SELECT start + 1e4 * i, end + 1e4 * i, globalTid, 1 "
-      "+ i, nameId FROM CUPTI_ACTIVITY_KIND_RUNTIME, n;"
-      "INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL SELECT start + 1e4 * i, end + 1e4 * i, 0, 1 + i, "
-      "globalPid, demangledName FROM CUPTI_ACTIVITY_KIND_KERNEL, n");
+      "CREATE TEMP TABLE n AS WITH RECURSIVE m(i) AS "
+      "(SELECT 1 UNION ALL SELECT i + 1 FROM m WHERE i < 49999) SELECT i FROM m;"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME SELECT start + 1e4 * i, end + 1e4 * i, "
+      "globalTid, 1 + i, nameId FROM CUPTI_ACTIVITY_KIND_RUNTIME, n;"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL SELECT start + 1e4 * i, end + 1e4 * i, "
+      "0, 1 + i, globalPid, demangledName FROM CUPTI_ACTIVITY_KIND_KERNEL, n");
   const std::clock_t start = std::clock();
   EXPECT_THAT(region(trace.read(), "run", Resource::gpu).seconds.mean, microseconds(100'000));
   EXPECT_LT(std::clock() - start, 20 * CLOCKS_PER_SEC);
@@ -250,11 +250,10 @@ TEST(NsysStats, SeveralSummariesMakeOneProfileAndNothingCountsTwice) {
 
 TEST(NsysStats, OldColumnsAndOtherUnitsAreRead) {
   const Profile run = run_in(
-      "Time(%),Total Time "
-      "(ns),Operations,Average,Minimum,Maximum,Operation\n100.0,4000,2,2000.0,1,3999,[CUDA Unified "
-      "Memory memcpy HtoD]\n"
-      "Total,Operations,Average,Minimum,Maximum,Operation\n8.000,2,4.000,4.000,4.000,[CUDA Unified "
-      "Memory memcpy HtoD]\n"
+      "Time(%),Total Time (ns),Operations,Average,Minimum,Maximum,Operation\n"
+      "100.0,4000,2,2000.0,1,3999,[CUDA Unified Memory memcpy HtoD]\n"
+      "Total,Operations,Average,Minimum,Maximum,Operation\n"
+      "8.000,2,4.000,4.000,4.000,[CUDA Unified Memory memcpy HtoD]\n"
       "Total (MB);Count;Avg (MB);Operation\n12.500;1.000;0.012;[CUDA memset]\n"
       "Time (%);Total Time (ms);Instances;Avg (ms);Name\n100,0;1,250;5;0,25;computeNonbonded\n");
   EXPECT_THAT(run.seconds, microseconds(1254));

@@ -64,13 +64,13 @@ class TraceBuilder {
 
   std::string script_ = fmt::format(
       "CREATE TABLE StringIds (id INTEGER PRIMARY KEY, value TEXT);"
-      "CREATE TABLE NVTX_EVENTS (start INT, end INT, eventType INT, text TEXT, textId INT, "
-      "globalTid INT);"
+      "CREATE TABLE NVTX_EVENTS "
+      "(start INT, end INT, eventType INT, text TEXT, textId INT, globalTid INT);"
       "CREATE TABLE MPI_P2P_EVENTS (start INT, end INT, globalTid INT, textId INT, size INT);"
       "CREATE TABLE {0}RUNTIME (start INT, end INT, globalTid INT, correlationId INT, nameId INT);"
       "CREATE TABLE {0}KERNEL ({1}, demangledName INT); CREATE TABLE {0}GRAPH_TRACE ({1});"
-      "CREATE TABLE {0}MEMCPY ({1}, copyKind INT, bytes INT); CREATE TABLE {0}MEMSET ({1}, bytes "
-      "INT);",
+      "CREATE TABLE {0}MEMCPY ({1}, copyKind INT, bytes INT); "
+      "CREATE TABLE {0}MEMSET ({1}, bytes INT);",
       "CUPTI_ACTIVITY_KIND_", "start INT, end INT, deviceId INT, correlationId INT, globalPid INT");
   std::int64_t thread_ = (((std::int64_t{1} << 24) + 1) << 24) + 1;
   int strings_ = 0;
