@@ -7,6 +7,7 @@
 #include "reports/svg/charts.hpp"
 #include "reports/svg/figures.hpp"
 #include "reports/svg/roofline_plot.hpp"
+#include "reports/svg/roofline_scene.hpp"
 #include "reports/svg/typography.hpp"
 
 namespace mdperf::svg {
