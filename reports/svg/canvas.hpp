@@ -38,6 +38,7 @@ Box text_box(const Text& text);
 
 enum class Anchor { start, middle, end };
 
+/// In radii: the corner of a triangle that has the area of a disc.
 inline constexpr double marker_reach = 1.56;
 
 class Canvas {

@@ -36,8 +36,7 @@ std::optional<Chart> phase_scaling_chart(const Prediction& prediction, Form form
 /// Takes `timeline_of(explanation)` or `timeline_of(estimate)`.
 std::optional<Chart> timeline_chart(const Timeline& timeline, Form form = Form::wide);
 
-/// Bytes from each rank to each other. Beyond 64 ranks (32 unless wide), a cell sums a block of
-/// them.
+/// Bytes from each rank to each other. Beyond 64 ranks (32 unless wide), a cell sums a block.
 std::optional<Chart> matrix_chart(const Messaging& messaging, Form form = Form::wide);
 
 /// The share of the step that each change would save.

@@ -159,8 +159,7 @@ Label line_label(Text text, const Segment& line, double favoured) {
   Label label{std::move(text)};
   const double slack = std::abs(track.width - box.width - 12);
   const double clear = box.height / 2 + 3;
-  // Where neighbouring lines leave no room, the label interrupts its own line or stands further
-  // off.
+  // Where neighbouring lines leave no room, the label interrupts its line or stands further off.
   for (const auto& [offset, cost] : {std::pair{-clear, 0.0},
                                      {clear, 30.0},
                                      {0.0, 10.0},

@@ -11,6 +11,7 @@
 namespace mdperf::svg {
 namespace {
 
+/// A smaller gain from the hardware gets no bar, unless it comes first.
 constexpr double least_shown = 0.005;
 
 struct Gain {

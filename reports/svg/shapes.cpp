@@ -22,10 +22,6 @@ Box box_between(Point corner, Point opposite) {
           std::abs(opposite.y - corner.y)};
 }
 
-Box bounding_box(const Box& box) {
-  return {box.centre, 2 * reach(box, {1, 0}), 2 * reach(box, {0, 1})};
-}
-
 Box grown(Box box, double margin) {
   box.width += 2 * margin;
   box.height += 2 * margin;
@@ -52,10 +48,6 @@ bool overlap(const Box& a, const Box& b) {
   };
   return meet(across(a.direction)) && meet(across(b.direction)) && meet(a.direction) &&
          meet(b.direction);
-}
-
-bool overlap(const Box& box, const Disc& disc) {
-  return length(nearest_point(box, disc.centre) - disc.centre) < disc.radius;
 }
 
 bool contains(const Box& outer, const Box& inner) {

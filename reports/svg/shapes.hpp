@@ -37,13 +37,11 @@ struct Box {
 };
 
 Box box_between(Point corner, Point opposite);
-Box bounding_box(const Box& box);
 Box grown(Box box, double margin);
 Box thin_box(const Segment& segment);
 
 Point nearest_point(const Box& box, Point to);
 bool overlap(const Box& a, const Box& b);
-bool overlap(const Box& box, const Disc& disc);
 bool contains(const Box& outer, const Box& inner);
 
 }  // namespace mdperf::svg

@@ -12,8 +12,7 @@
 namespace mdperf::text {
 namespace {
 
-/// The nearest in the 6 x 6 x 6 cube of a 256-colour terminal, whose levels are 0, 95, 135, ...
-/// 255.
+/// The nearest in a 256-colour terminal's 6 x 6 x 6 cube, whose levels are 0, 95, 135, ... 255.
 int terminal_colour(svg::Colour colour) {
   int code = 0;
   for (const std::size_t at : {1, 3, 5}) {
