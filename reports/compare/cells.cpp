@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "core/units.hpp"
 
 namespace mdperf::text {
 
@@ -25,6 +26,11 @@ std::string figure(double value) {
   if (value >= 1e7) return fmt::format("{:.2e}", value);
   const int decimals = value > 0 ? 2 - static_cast<int>(std::floor(std::log10(value * 1.0005))) : 0;
   return fmt::format("{:.{}f}", value, std::clamp(decimals, 0, 4));
+}
+
+std::string signed_cost(const Cost& cost) {
+  return fmt::format("{} {}{}", cost.name, cost.seconds < 0 ? "-" : "+",
+                     format_quantity(std::abs(cost.seconds), Dimension::time));
 }
 
 }  // namespace mdperf::text

@@ -1,8 +1,10 @@
-/// What the tables of a comparison share.
+/// What the texts of a comparison share.
 #pragma once
 
 #include <string>
 #include <vector>
+
+#include "model/compare/comparison.hpp"
 
 namespace mdperf::text {
 
@@ -13,5 +15,8 @@ std::string elided(const std::string& text, std::size_t width);
 
 /// Three significant digits, or whole units above 100, with trailing zeros.
 std::string figure(double value);
+
+/// "PME +80 ms"
+std::string signed_cost(const Cost& cost);
 
 }  // namespace mdperf::text

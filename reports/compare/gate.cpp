@@ -2,12 +2,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "model/compare/compare.hpp"
+#include "reports/compare/cells.hpp"
 #include "reports/compare/printers.hpp"
 #include "reports/text/layout.hpp"
 
@@ -36,10 +35,7 @@ std::vector<std::string> gate_row(const GateCase& one) {
 std::string gate_causes(const GateCase& one) {
   std::vector<std::string> parts;
   parts.reserve(one.phases.size() + one.settings.size());
-  for (const Cost& phase : one.phases) {
-    parts.push_back(fmt::format("{} {}{}", phase.name, phase.seconds < 0 ? "-" : "+",
-                                format_quantity(std::abs(phase.seconds), Dimension::time)));
-  }
+  for (const Cost& phase : one.phases) parts.push_back(text::signed_cost(phase));
   for (const SettingChange& change : one.settings) {
     parts.push_back(fmt::format("{} changed from {} to {}", change.name, change.from, change.to));
   }
@@ -71,31 +67,6 @@ std::string gate_conclusion(const Gate& gate) {
                          fmt::to_string(fmt::join(sentences, " ")));
 }
 
-nlohmann::ordered_json gate_case_json(const GateCase& one) {
-  using Object = nlohmann::ordered_json;
-  const auto figure = [&](double Slowdown::* member) {
-    return one.slowdown ? Object((*one.slowdown).*member) : Object();
-  };
-  Object settings = Object::array();
-  for (const SettingChange& change : one.settings) {
-    settings.push_back({{"setting", change.name}, {"from", change.from}, {"to", change.to}});
-  }
-  Object phases = Object::array();
-  for (const Cost& cost : one.phases) {
-    phases.push_back({{"phase", cost.name}, {"seconds", cost.seconds}});
-  }
-  return {{"name", one.name},
-          {"verdict", verdict_name(one.verdict)},
-          {"slowdown", figure(&Slowdown::value)},
-          {"slowdown_low", figure(&Slowdown::low)},
-          {"slowdown_high", figure(&Slowdown::high)},
-          {"noise", one.slowdown && one.slowdown->noise ? Object(*one.slowdown->noise) : Object()},
-          {"baseline", one.baseline_files},
-          {"candidate", one.candidate_files},
-          {"settings", settings},
-          {"phases", phases}};
-}
-
 }  // namespace
 
 std::string gate_text(const Gate& gate) {
@@ -110,19 +81,6 @@ std::string gate_text(const Gate& gate) {
     causes.push_back(failure.file + ": " + failure.reason);
   }
   return table.str() + "\n" + text::paragraphs("Why:    ", causes) + gate_conclusion(gate);
-}
-
-std::string gate_json(const Gate& gate) {
-  using Object = nlohmann::ordered_json;
-  Object cases = Object::array();
-  for (const GateCase& one : gate.cases) cases.push_back(gate_case_json(one));
-  Object failures = Object::array();
-  for (const FailedRun& failure : gate.failures) {
-    failures.push_back({{"file", failure.file}, {"reason", failure.reason}});
-  }
-  const Object json{
-      {"passed", gate.passes()}, {"limit", gate.limit}, {"cases", cases}, {"failures", failures}};
-  return json.dump(2, ' ', false, Object::error_handler_t::replace) + "\n";
 }
 
 }  // namespace mdperf

@@ -28,6 +28,7 @@ Json json_of(const Scaling& scaling) {
 }
 
 Json json_of(const Change& change);
+Json json_of(const GateCase& one);
 Json json_of(const PortabilityRow& row);
 Json json_of(const Portability& portability);
 
@@ -50,6 +51,22 @@ Json json_of(const Change& change) {
           {"within_noise", change.speed ? Json(change.is_within_noise) : Json()},
           {"settings", json_of(change.settings)},
           {"phases", json_of(change.phases)}};
+}
+
+Json json_of(const GateCase& one) {
+  const auto part = [&](double Slowdown::* member) {
+    return one.slowdown ? Json((*one.slowdown).*member) : Json();
+  };
+  return {{"name", one.name},
+          {"verdict", verdict_name(one.verdict)},
+          {"slowdown", part(&Slowdown::value)},
+          {"slowdown_low", part(&Slowdown::low)},
+          {"slowdown_high", part(&Slowdown::high)},
+          {"noise", one.slowdown ? json_of(one.slowdown->noise) : Json()},
+          {"baseline", one.baseline_files},
+          {"candidate", one.candidate_files},
+          {"settings", json_of(one.settings)},
+          {"phases", json_of(one.phases)}};
 }
 
 Json json_of(const PortabilityRow& row) {
@@ -86,6 +103,10 @@ Json run_json(const ComparedRun& run, std::size_t index) {
   return json;
 }
 
+std::string dumped(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
 }  // namespace
 
 std::string comparison_json(const Comparison& comparison) {
@@ -95,7 +116,19 @@ std::string comparison_json(const Comparison& comparison) {
                   {"failures", json_of(comparison.failures)},
                   {"portability", json_of(comparison.portability)},
                   {"notes", comparison.notes}};
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return dumped(json);
+}
+
+std::string gate_json(const Gate& gate) {
+  Json failures = Json::array();
+  for (const FailedRun& failure : gate.failures) {
+    failures.push_back({{"file", failure.file}, {"reason", failure.reason}});
+  }
+  const Json json{{"passed", gate.passes()},
+                  {"limit", gate.limit},
+                  {"cases", json_of(gate.cases)},
+                  {"failures", failures}};
+  return dumped(json);
 }
 
 }  // namespace mdperf

@@ -2,9 +2,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/units.hpp"
+#include "reports/compare/cells.hpp"
 #include "reports/compare/printers.hpp"
 #include "reports/compare/tables.hpp"
 #include "reports/text/layout.hpp"
@@ -37,8 +37,7 @@ std::string change_sentence(const ComparedRun& run, bool tells_limit) {
   std::vector<std::string> phases;
   for (const Cost& cost : run.change->phases) {
     if (phases.size() == 3) break;
-    phases.push_back(fmt::format("{} {}{}", cost.name, cost.seconds > 0 ? "+" : "-",
-                                 format_quantity(std::abs(cost.seconds), Dimension::time)));
+    phases.push_back(text::signed_cost(cost));
   }
   if (!phases.empty()) sentence += fmt::format(": {}", fmt::join(phases, ", "));
   if (tells_limit && run.limit) {
