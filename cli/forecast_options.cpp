@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/parsed_option.hpp"
 #include "core/catalogue.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -17,23 +18,19 @@ struct Plausible {
 
 std::optional<double> workload_figure(const char* option, const std::optional<std::string>& text,
                                       const Plausible& range, bool is_reduced) {
-  if (!text) return std::nullopt;
-  if (is_reduced) {
-    const auto number = parse_number(*text);
-    if (number >= 1e-6 && number <= 100) return number;
-    throw UsageError(fmt::format(
-        "{} {}: the runs are in reduced units, so give a plain number above 0 and up to 100",
-        option, *text));
-  }
-  try {
-    const double value = parse_quantity(*text, range.dimension);
+  return parsed(option, text, [&](std::string_view given) {
+    if (is_reduced) {
+      const double number = parse_number(given).value_or(0);
+      if (number >= 1e-6 && number <= 100) return number;
+      throw InputError(
+          "the runs are in reduced units, so give a plain number above 0 and up to 100");
+    }
+    const double value = parse_quantity(given, range.dimension);
     if (value >= 0.999 * range.least && value <= 1.001 * range.most) return value;
     throw InputError(fmt::format("must be from {} to {}",
                                  format_quantity(range.least, range.dimension),
                                  format_quantity(range.most, range.dimension)));
-  } catch (const InputError& error) {
-    throw UsageError(fmt::format("{} {}: {}", option, *text, error.what()));
-  }
+  });
 }
 
 std::optional<std::string> one_of(const char* option, const std::optional<std::string>& text,

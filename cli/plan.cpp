@@ -7,6 +7,7 @@
 
 #include "cli/forecast_options.hpp"
 #include "cli/parsed_option.hpp"
+#include "cli/prices.hpp"
 #include "cli/terminal.hpp"
 #include "cli/value_list.hpp"
 #include "core/error.hpp"
@@ -71,14 +72,7 @@ plan::Request plan_request(const PlanArguments& given) {
       .job = job_request(given)};
   if (given.confidence)
     request.confidence = *parsed("--confidence", given.confidence, plan::parse_share);
-  const auto add = [&](const char* option, const Text& text, bool is_for_gpus) {
-    parsed(option, text, [&](std::string_view price) {
-      plan::add_price(price, is_for_gpus, request.prices);
-      return true;
-    });
-  };
-  for (const std::string& price : given.prices) add("--price", price, false);
-  add("--gpu-price", given.gpu_price, true);
+  request.prices = stated_prices(given.prices, given.gpu_price);
   return request;
 }
 

@@ -1,24 +1,9 @@
 #include "cli/study_options.hpp"
 
-#include <fmt/format.h>
-
+#include "cli/prices.hpp"
 #include "core/catalogue.hpp"
-#include "core/error.hpp"
-#include "model/plan/wording.hpp"
 
 namespace mdperf::cli {
-namespace {
-
-void add_stated_price(const std::string& text, bool is_for_gpus, plan::Prices& prices) {
-  try {
-    plan::add_price(text, is_for_gpus, prices);
-  } catch (const InputError& error) {
-    throw UsageError(
-        fmt::format("{} {}: {}", is_for_gpus ? "--gpu-price" : "--price", text, error.what()));
-  }
-}
-
-}  // namespace
 
 std::vector<Option> StudyOptions::options(const std::vector<Option>& more) {
   std::vector<Option> all = inputs.options(
@@ -40,8 +25,7 @@ void StudyOptions::check_output(const std::string& output) const {
 
 Study StudyOptions::study() const {
   StudyRequest request{.machine = inputs.machine(), .code = code};
-  for (const std::string& price : prices) add_stated_price(price, false, request.prices);
-  if (gpu_price) add_stated_price(*gpu_price, true, request.prices);
+  request.prices = stated_prices(prices, gpu_price);
   for (const std::string& name : targets) request.targets.push_back(load_machine(name));
   if (priors) request.priors = load_priors(*priors);
   return make_study(inputs.runs(Blocks::last), request);
