@@ -51,10 +51,9 @@ constexpr std::array chart_kinds{
               of_part<&Study::scaling, svg::efficiency_chart>},
     ChartKind{"phase-scaling", "a run that is predicted phase by phase",
               of_part<&Study::scaling, svg::phase_scaling_chart>},
-    ChartKind{"timeline", "a run whose steps and phases are known",
-              [](const Study& study, Form form) {
-                return svg::timeline_chart(timeline_of(main_of(study)), form);
-              }},
+    ChartKind{
+        "timeline", "a run whose steps and phases are known",
+        [](const Study& study, Form form) { return svg::timeline_chart(study.timeline, form); }},
     ChartKind{"matrix", "messages between ranks, as `mdperf record` saves them",
               [](const Study& study, Form form) {
                 const auto& messaging = main_of(study).details.messaging;

@@ -45,6 +45,13 @@ TEST_F(ChartCommand, DataAgreesWithExplain) {
   EXPECT_NEAR(seconds / step, 1, 1e-6);
 }
 
+TEST_F(ChartCommand, TheTimelineOfARunWithoutPhasesIsThePredictedOneAsInTheReport) {
+  const std::string table =
+      folder.write("a100.csv", "atoms,timestep_fs,machine,ns_per_day\n92224,4,a100-sxm-80gb,480\n");
+  EXPECT_THAT(saved("mdperf chart timeline " + table, "a.svg"),
+              HasSubstr("A mean step, as predicted"));
+}
+
 TEST_F(ChartCommand, WritesPngAndPdf) {
   if (run("command -v rsvg-convert").status != 0) GTEST_SKIP() << "rsvg-convert is not on PATH";
   const std::string png = saved("mdperf roofline raw_page.csv", "a.png");
