@@ -29,6 +29,7 @@ struct ChartKind {
   const char* name;
   const char* needs;
   Drawn (*draw)(const Study&, Form);
+  bool is_predicted = false;
 };
 
 const Explanation& main_of(const Study& study) { return study.runs[study.main_run]; }
@@ -46,11 +47,11 @@ constexpr std::array chart_kinds{
                 return study.roofline ? svg::roofline_chart(*study.roofline, form) : Drawn();
               }},
     ChartKind{"scaling", "a run that can be predicted",
-              of_part<&Study::scaling, svg::scaling_chart>},
+              of_part<&Study::scaling, svg::scaling_chart>, true},
     ChartKind{"efficiency", "a run that can be predicted at two sizes",
-              of_part<&Study::scaling, svg::efficiency_chart>},
+              of_part<&Study::scaling, svg::efficiency_chart>, true},
     ChartKind{"phase-scaling", "a run that is predicted phase by phase",
-              of_part<&Study::scaling, svg::phase_scaling_chart>},
+              of_part<&Study::scaling, svg::phase_scaling_chart>, true},
     ChartKind{
         "timeline", "a run whose steps and phases are known",
         [](const Study& study, Form form) { return svg::timeline_chart(study.timeline, form); }},
@@ -67,12 +68,13 @@ constexpr std::array chart_kinds{
               [](const Study& study, Form form) {
                 if (!study.baseline || !study.baseline->hardware_sensitivities) return Drawn();
                 return svg::sensitivity_chart(*study.baseline->hardware_sensitivities, form);
-              }},
+              },
+              true},
     ChartKind{"bound-map", "a run that can be predicted",
-              of_part<&Study::bound_map, svg::bound_map_chart>},
+              of_part<&Study::bound_map, svg::bound_map_chart>, true},
     ChartKind{"energy", "a run that can be predicted, on a machine whose power is known",
-              of_part<&Study::plan, svg::energy_chart>},
-    ChartKind{"cost", "a run that can be predicted", of_part<&Study::plan, svg::cost_chart>}};
+              of_part<&Study::plan, svg::energy_chart>, true},
+    ChartKind{"cost", "a run that can be predicted", of_part<&Study::plan, svg::cost_chart>, true}};
 
 std::vector<std::string> chart_names() {
   std::vector<std::string> all;
@@ -97,11 +99,12 @@ void run_chart(const ChartArguments& given) {
   given.output.check(given.subject.inputs);
   const Study study = given.subject.study();
   const Drawn chart = kind.draw(study, given.output.form());
+  print_warnings(study.omissions);
   if (!chart) {
-    print_warnings(study.omissions);
     throw InputError(fmt::format("{}: gives no {} chart, which needs {}", main_of(study).file,
                                  kind.name, kind.needs));
   }
+  if (kind.is_predicted && study.scaling) print_warnings(study.scaling->warnings);
   if (given.output.path) given.output.write(*chart);
   if (given.subject.inputs.json) {
     fmt::print("{}", chart_json(chart->data));

@@ -52,6 +52,15 @@ TEST_F(ChartCommand, TheTimelineOfARunWithoutPhasesIsThePredictedOneAsInTheRepor
               HasSubstr("A mean step, as predicted"));
 }
 
+TEST_F(ChartCommand, NamesTheRunsThatItLeavesOut) {
+  const auto whole_run =
+      run("mdperf chart phases pme-ranks.log \"$FIXTURES\"/formats/profile-v1-recording.json");
+  EXPECT_EQ(whole_run.status, 0);
+  EXPECT_THAT(whole_run.errors, HasSubstr("is left out: times per step and of whole runs"));
+  EXPECT_THAT(run("mdperf chart scaling pme-ranks.log 32000-1x1.json").errors,
+              HasSubstr("is left out: its program differs"));
+}
+
 TEST_F(ChartCommand, WritesPngAndPdf) {
   if (run("command -v rsvg-convert").status != 0) GTEST_SKIP() << "rsvg-convert is not on PATH";
   const std::string png = saved("mdperf roofline raw_page.csv", "a.png");
