@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <memory>
 
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
 #include "cli/value_list.hpp"
 #include "core/error.hpp"
@@ -29,10 +29,7 @@ void check_outputs(const CompareArguments& arguments) {
   const auto& [inputs, baseline, csv, extrap, fail_above] = arguments;
   if (csv) inputs.check_output(*csv);
   if (extrap) inputs.check_output(*extrap);
-  const auto place = [](const std::string& file) {
-    return std::filesystem::absolute(file).lexically_normal();
-  };
-  if (csv && extrap && place(*csv) == place(*extrap)) {
+  if (csv && extrap && same_output(*csv, *extrap)) {
     throw UsageError("--csv and --extrap name the same file");
   }
 }

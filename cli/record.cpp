@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/record_with.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -18,7 +19,7 @@ void run_record(const RecordRequest& request, const ProfilerArguments& profiler)
   if (request.command.empty()) {
     throw UsageError("name the command to run: mdperf record -o run.json -- COMMAND");
   }
-  if (request.timeline == request.output) {
+  if (request.timeline && same_output(*request.timeline, request.output)) {
     throw UsageError("--timeline and -o name the same file; give the timeline its own");
   }
   if (!profiler.tool && (profiler.capture_range || profiler.launches || !profiler.flags.empty())) {

@@ -143,6 +143,7 @@ TEST_F(Commands, WrongUsageEndsWithOneLineAndStatusTwo) {
   expect_failure("mdperf predict md.log --nodes 1,2 -o map.svg", 2, "there is only nodes");
   expect_failure("mdperf predict --on archer2", 2, "describe the workload");
   expect_failure("mdperf roofline run.json -o ./run.json", 2, "would overwrite an input");
+  expect_failure("mdperf record -o new.json --timeline ./new.json -- true", 2, "the same file");
 }
 
 }  // namespace
