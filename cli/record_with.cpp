@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <iterator>
 
 #include "cli/value_list.hpp"
 #include "core/error.hpp"
@@ -63,7 +64,8 @@ Profile import_report(const fs::path& report, Profiler tool, std::vector<std::st
   if (!exported) throw InputError(report.string() + ": is not a whole report");
   if (tool == Profiler::ncu) {
     const fs::path table = fs::path(report).replace_extension(".ncu.csv");
-    fs::copy_file(exported->path(), table, fs::copy_options::overwrite_existing);
+    std::ifstream text = open_input(exported->path());
+    write_file(table, std::string(std::istreambuf_iterator<char>(text), {}));
     written.push_back(table);
   }
   return import_runs(exported->path(), report).back();
