@@ -1,6 +1,7 @@
 #include "cli/inputs.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -13,12 +14,13 @@
 #include "core/text.hpp"
 #include "importers/import.hpp"
 #include "launch/vendor/export.hpp"
+#include "reports/text/layout.hpp"
 
 namespace mdperf::cli {
 namespace {
 
 ImportedFile import_any(const std::string& file) {
-  const std::optional<ExportedReport> exported = export_report(file);
+  const std::optional<TemporaryFile> exported = export_report(file);
   return import_file(exported ? exported->path() : std::filesystem::path(file), file);
 }
 
@@ -54,12 +56,15 @@ Loaded Inputs::load(Blocks blocks) const {
   return loaded;
 }
 
-std::vector<Profile> Inputs::runs(Blocks blocks) const {
+std::vector<Profile> Inputs::runs(Blocks blocks, std::vector<std::string>* said) const {
   Loaded loaded = load(blocks);
   if (loaded.runs.empty() && loaded.failures.size() == 1) {
     throw InputError(loaded.failures.front().message);
   }
-  for (const Failure& failure : loaded.failures) print_warnings({"skipped " + failure.message});
+  for (const Failure& failure : loaded.failures) {
+    print_warnings({loaded.warnings.emplace_back("skipped " + failure.message)});
+  }
+  if (said != nullptr) *said = loaded.warnings;
   if (loaded.runs.empty()) {
     throw InputError(fmt::format("none of the {} files can be used", loaded.failures.size()));
   }
@@ -79,8 +84,13 @@ void Inputs::check_output(const std::string& output) const {
 
 void print_warnings(const std::vector<std::string>& warnings) {
   std::fflush(stdout);
-  for (const std::string& warning : warnings)
-    fmt::print(stderr, "warning: {}\n", printable(warning));
+  // In a file, a warning stays on one line for grep.
+  const bool wraps = ::isatty(STDERR_FILENO) != 0;
+  for (const std::string& warning : warnings) {
+    fmt::print(
+        stderr, "{}",
+        wraps ? text::paragraph("warning: ", warning) : "warning: " + printable(warning) + "\n");
+  }
 }
 
 }  // namespace mdperf::cli

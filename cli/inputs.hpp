@@ -30,8 +30,9 @@ struct Inputs {
   [[nodiscard]] Loaded load(Blocks blocks) const;
 
   /// The same, but a bad file among several is reported and skipped; with no good one, this throws
-  /// InputError.
-  [[nodiscard]] std::vector<Profile> runs(Blocks blocks) const;
+  /// InputError. `said` gets the warnings that were printed.
+  [[nodiscard]] std::vector<Profile> runs(Blocks blocks,
+                                          std::vector<std::string>* said = nullptr) const;
 
   /// Throws if `output` cannot be written or would replace an input.
   void check_output(const std::string& output) const;

@@ -9,8 +9,8 @@
 #include "cli/record_with.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "launch/record/summary.hpp"
 #include "launch/vendor/profiler.hpp"
+#include "reports/text/printers.hpp"
 
 namespace mdperf::cli {
 namespace {
@@ -27,7 +27,7 @@ void run_record(const RecordRequest& request, const ProfilerArguments& profiler)
   }
   const RecordResult result = profiler.tool ? record_with(profiler, request) : record(request);
   if (result.profile) {
-    if (!profiler.tool) fmt::print(stderr, "{}", format_summary(*result.profile));
+    if (!profiler.tool) fmt::print(stderr, "{}", recording_text(*result.profile));
     print_warnings(result.profile->warnings);
   }
   if (!result.written.empty()) {

@@ -60,7 +60,7 @@ void add_caveats(Profile& profile, const ProfilerRequest& asked, const Ending& e
 
 /// Leaves ncu's report as CSV too, which mdperf reads where there is no ncu.
 Profile import_report(const fs::path& report, Profiler tool, std::vector<std::string>& written) {
-  const std::optional<ExportedReport> exported = export_report(report);
+  const std::optional<TemporaryFile> exported = export_report(report);
   if (!exported) throw InputError(report.string() + ": is not a whole report");
   if (tool == Profiler::ncu) {
     const fs::path table = fs::path(report).replace_extension(".ncu.csv");

@@ -28,7 +28,10 @@ Study StudyOptions::study() const {
   request.prices = stated_prices(prices, gpu_price);
   for (const std::string& name : targets) request.targets.push_back(load_machine(name));
   if (priors) request.priors = load_priors(*priors);
-  return make_study(inputs.runs(Blocks::last), request);
+  std::vector<std::string> said;
+  Study study = make_study(inputs.runs(Blocks::last, &said), request);
+  study.unread = std::move(said);
+  return study;
 }
 
 }  // namespace mdperf::cli

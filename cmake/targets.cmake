@@ -62,9 +62,20 @@ add_compile_options(-fno-semantic-interposition)
 # GCC takes a source that is included in a unity build for a header.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
-# g++ 12 warns wrongly about "literal" + std::string (GCC bug 105329).
+# g++ 12 warns wrongly about "literal" + std::string (GCC bug 105329), under one name after another.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)
+endif()
+
+# clang puts a sanitizer's runtime into programs alone, but our modules are loaded into other people's.
+# Its checks also keep loops from being vectorised as they ask.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir
+                  OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+  file(GLOB runtimes ${resources}/lib/*linux*)
+  list(TRANSFORM runtimes PREPEND LINKER:-rpath,)
+  add_link_options(-shared-libsan ${runtimes})
+  add_compile_options(-Wno-pass-failed)
 endif()
 
 # With CMAKE_UNITY_BUILD, a target's sources in one folder compile as one, which makes the build and

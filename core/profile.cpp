@@ -24,6 +24,7 @@ bool uses_gpus(const Profile& profile) {
 }
 
 std::optional<double> ns_per_day(const Profile& profile) {
+  if (profile.workload.units == UnitSystem::lj) return std::nullopt;
   if (profile.simulated_time) return ns_per_day(*profile.simulated_time, profile.seconds);
   if (!profile.steps) return std::nullopt;
   return ns_per_day(profile.workload, profile.seconds / static_cast<double>(*profile.steps));

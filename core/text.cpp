@@ -98,6 +98,22 @@ std::string listed(std::span<const std::string> items, std::string_view conjunct
   return text;
 }
 
+std::string single_quoted(std::string_view word) {
+  std::string text = "'";
+  for (const char letter : word) text += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return text + "'";
+}
+
+std::string as_typed(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) {
+    const bool is_plain =
+        !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()*?[]{}#~!") == std::string::npos;
+    line += (line.empty() ? "" : " ") + (is_plain ? word : single_quoted(word));
+  }
+  return line;
+}
+
 std::optional<std::string> closest(std::string_view word, std::span<const std::string> candidates) {
   const std::string lower = lower_case(word);
   std::optional<std::string> best;

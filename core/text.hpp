@@ -22,6 +22,12 @@ std::string printable(std::string_view text);
 /// "a, b or c", with `conjunction` before the last.
 std::string listed(std::span<const std::string> items, std::string_view conjunction);
 
+/// `word` between single quotes, as a POSIX shell takes it.
+std::string single_quoted(std::string_view word);
+
+/// A command with the quotes that a shell would need.
+std::string as_typed(const std::vector<std::string>& words);
+
 /// The candidate that `word` most likely misspells, if any is close.
 std::optional<std::string> closest(std::string_view word, std::span<const std::string> candidates);
 

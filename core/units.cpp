@@ -179,7 +179,8 @@ std::string format_quantity(double value, Dimension dimension, int digits) {
 
 std::string format_percent(double share) {
   if (share > 0 && share < 0.001) return "<0.1%";
-  return format_number(std::round(1000 * share) / 10, 2) + "%";
+  return format_number(std::abs(share) < 0.01 ? std::round(1000 * share) / 10 : 100 * share, 2) +
+         "%";
 }
 
 std::string format_count(std::int64_t count) {

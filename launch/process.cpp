@@ -19,19 +19,6 @@
 
 namespace mdperf {
 
-std::string as_typed(const CommandLine& command) {
-  std::string line;
-  for (const std::string& word : command) {
-    const bool is_plain =
-        !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()*?[]{}#~!") == std::string::npos;
-    line += line.empty() ? "" : " ";
-    line += is_plain ? "" : "'";
-    for (const char letter : word) line += letter == '\'' ? "'\\''" : std::string(1, letter);
-    line += is_plain ? "" : "'";
-  }
-  return line;
-}
-
 std::vector<char*> argument_vector(const CommandLine& command) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);

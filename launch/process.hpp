@@ -7,9 +7,6 @@ namespace mdperf {
 
 using CommandLine = std::vector<std::string>;
 
-/// With the quotes that a shell would need.
-std::string as_typed(const CommandLine& command);
-
 /// As exec takes it; it points into `command`.
 std::vector<char*> argument_vector(const CommandLine& command);
 

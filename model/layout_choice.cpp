@@ -171,7 +171,8 @@ ChosenLayout choose_layout(const Layout& asked, const Problem& problem, const Ma
                                 workers_per_node(placement), target.cpu.cores->value)));
   }
   const bool as_measured =
-      is_repeat(problem, like) && placement.pp_ranks() == like.placement.pp_ranks() &&
+      is_repeat(problem, like) && problem.cutoff <= like.problem->cutoff &&
+      placement.pp_ranks() == like.placement.pp_ranks() &&
       (problem.engine != Engine::gromacs || placement.pme_ranks == like.placement.pme_ranks);
   if (as_measured) {
     placement.grid = like.placement.grid;

@@ -8,6 +8,7 @@
 
 #include "model/forecast.hpp"
 #include "model/run_names.hpp"
+#include "model/run_warnings.hpp"
 #include "model/what_if/efficiency.hpp"
 #include "model/what_if/hardware_sensitivity.hpp"
 #include "model/what_if/questions.hpp"
@@ -98,7 +99,9 @@ std::size_t main_run(std::span<const Profile> runs) {
 
 Prediction predict(std::span<const Profile> runs, const PredictRequest& request) {
   Forecast model(runs, request);
-  return predict(model, request);
+  Prediction prediction = predict(model, request);
+  add_run_warnings(model.runs(), prediction.warnings);
+  return prediction;
 }
 
 Prediction predict(Forecast& model, const PredictRequest& request) {

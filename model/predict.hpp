@@ -43,8 +43,8 @@ struct PredictRequest {
   std::optional<HaloMethod> halo;  ///< By default the program's own.
 };
 
-/// The run that stands for a set: the one on the most cores, then with the most atoms, then the
-/// last.
+/// The run that stands for a set: of those that the model can make most of, the largest, and then
+/// the last.
 std::size_t main_run(std::span<const Profile> runs);
 
 /// Calibrates on all `runs` that are of one kind with the main one, and warns of the others.

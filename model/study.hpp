@@ -46,6 +46,7 @@ struct Study {
   /// machines, or where undisturbed runs show that another size near theirs is better.
   bool plan_leads = false;
   std::vector<std::string> omissions;  ///< Why a part above is missing.
+  std::vector<std::string> unread;     ///< What was passed over in the files; the caller fills it.
 };
 
 /// Explains every run, and adds all that the model can say of the main one. A part that the inputs

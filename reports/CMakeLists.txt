@@ -10,8 +10,8 @@ mdperf_library(reports
                svg/typography.cpp
                json/results.cpp json/study.cpp
                text/bound_map.cpp text/details.cpp text/explanation.cpp text/layout.cpp
-               text/colour.cpp text/machines.cpp text/prediction.cpp text/roofline.cpp
-               validation/printers.cpp)
+               text/colour.cpp text/machines.cpp text/prediction.cpp text/recording.cpp
+               text/roofline.cpp validation/printers.cpp)
 target_link_libraries(mdperf_reports PUBLIC mdperf::model PRIVATE nlohmann_json::nlohmann_json)
 
 add_subdirectory(compare)

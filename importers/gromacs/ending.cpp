@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t longest_message = 400;
 
-std::string quoted(std::string_view message) {
+std::string excerpt(std::string_view message) {
   return fmt::format("\"{}{}\"", printable(message.substr(0, longest_message)),
                      message.size() > longest_message ? "..." : "");
 }
@@ -58,13 +58,13 @@ void Ending::read_event(std::string_view line) {
   } else if (reports_constraint_failure(line)) {
     unstable_ = true;
   } else if (death_.empty() && reports_death(line)) {
-    death_ = quoted(line);
+    death_ = excerpt(line);
   }
 }
 
 std::string Ending::last_event(const Record& record) const {
   const Settings& settings = record.settings;
-  if (!error_.empty()) return "GROMACS stopped with the error " + quoted(error_);
+  if (!error_.empty()) return "GROMACS stopped with the error " + excerpt(error_);
   if (before_reset_) {
     return fmt::format("{} stopped the run before the step at which its timers were to be reset",
                        !signal_.empty() ? signal_

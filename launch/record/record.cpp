@@ -14,6 +14,7 @@
 #include "core/profile_file.hpp"
 #include "core/recording/merge.hpp"
 #include "core/recording/spool.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
 #include "launch/record/collect.hpp"
 #include "launch/record/environment.hpp"

@@ -121,10 +121,7 @@ void add_conditions(std::span<const RankRecord> ranks, Profile& profile) {
 }  // namespace
 
 std::string code_of(std::string_view program) {
-  const std::string_view stem = program.substr(0, program.find_first_of("_.-"));
-  if (stem == "gmx" || stem == "mdrun") return std::string(gromacs_code);
-  if (stem == "lmp" || stem == "lammps") return std::string(lammps_code);
-  return std::string(program.empty() ? unknown_code : program);
+  return std::string(code_of_program(program).value_or(program.empty() ? unknown_code : program));
 }
 
 Profile profile_of(std::span<RankRecord> ranks) {

@@ -303,8 +303,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv, bool pri
     throw UsageError(fmt::format("a workload is required: {}; or use --like or --restart",
                                  listed(workload_names(), "or")));
   }
-  options.command = "mdperf-md";
-  for (int i = 1; i < argc; ++i) options.command += std::string(" ") + argv[i];
+  std::vector<std::string> words(argv, argv + argc);
+  words.front() = "mdperf-md";
+  options.command = as_typed(words);
   return options;
 }
 

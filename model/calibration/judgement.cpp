@@ -14,7 +14,6 @@ double timing_deviation(const Profile& run, Notes& notes) {
   if (shared) {
     notes.warn(run.file + " shared its cores, so it counts for less and widens the interval.");
   }
-  if (run.conditions.tuning_timed == true) notes.warn(timed_tuning_warning);
   if (run.provenance.source == Source::recording) {
     notes.warn(
         "A recording includes the program's set-up, so longer runs may be faster than predicted.");

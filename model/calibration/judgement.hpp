@@ -8,9 +8,6 @@
 
 namespace mdperf {
 
-inline constexpr const char* timed_tuning_warning =
-    "The measured times include PME tuning, so longer runs may be faster than predicted.";
-
 /// Of the logarithm of the run's time. Warns of what made the timing unclean.
 double timing_deviation(const Profile& run, Notes& notes);
 

@@ -6,8 +6,6 @@
 #include <array>
 #include <map>
 
-#include "model/calibration/judgement.hpp"
-
 namespace mdperf::plan {
 namespace {
 
@@ -18,8 +16,6 @@ void note_long_run(const Site& site, Notes& notes) {
   for (const MeasuredPoint& run : site.measured) {
     if (run.atoms == site.atoms) measured.emplace(*run.layout.nodes, run.layout);
   }
-  // The plan allows for what this warns of.
-  std::erase(notes.warnings, timed_tuning_warning);
   const Target home{site.forecast->main_machine()};
   std::pair<double, int> most{0, 0};
   for (const auto& [nodes, layout] : measured) {

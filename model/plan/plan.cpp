@@ -16,6 +16,7 @@
 #include "model/plan/search.hpp"
 #include "model/plan/shortlist.hpp"
 #include "model/run_names.hpp"
+#include "model/run_warnings.hpp"
 
 namespace mdperf::plan {
 namespace {
@@ -140,8 +141,7 @@ void add_remedies(const std::vector<Site>& sites, const Options& allowed, const 
     const Option& fastest = bold_choice(allowed, Objective::time);
     plan.goal = remedies_for(sites[fastest.site], request, fastest, plan.goal->rate);
   }
-  if (const auto remedy =
-          longer_step_remedy(sites[plan.choice.site], every_size(plan), plan.goal->rate)) {
+  if (const auto remedy = longer_step_remedy(sites, every_size(plan), plan.goal->rate)) {
     (plan.goal->is_reached ? plan.cautions : plan.goal->reasons).push_back(*remedy);
   }
 }
@@ -189,7 +189,9 @@ Plan plan_on_sites(std::vector<Site> sites, std::span<const Profile> runs, const
   add_ensembles(site, request, plan);
   add_job(site, request.job, plan);
   if (plan.job && !runs.empty() && (question.cutoff || question.timestep)) {
-    plan.job->notes.emplace_back("Change the cut-off or the time step in the input as well.");
+    plan.job->notes.emplace_back(plan.code == miniapp_code
+                                     ? "Give the command the new --cutoff or --timestep as well."
+                                     : "Change the cut-off or the time step in the input as well.");
   }
   // What follows asks about other machines, which adds notes that are not about the plan.
   add_notes(sites, request, plan);
@@ -200,7 +202,9 @@ Plan plan_on_sites(std::vector<Site> sites, std::span<const Profile> runs, const
 }
 
 Plan plan_on_named_machines(std::span<const Profile> runs, const Request& request) {
-  return plan_on_sites(sites_of(runs, request), runs, request, NextRunWanted::yes);
+  Plan plan = plan_on_sites(sites_of(runs, request), runs, request, NextRunWanted::yes);
+  add_run_warnings(runs, plan.warnings);
+  return plan;
 }
 
 }  // namespace

@@ -192,25 +192,35 @@ std::string step_account(const Option& option) {
 
 }  // namespace
 
-std::optional<std::string> longer_step_remedy(const Site& site, std::span<const Option> options,
-                                              double rate) {
+std::optional<std::string> longer_step_remedy(std::span<const Site> sites,
+                                              std::span<const Option> options, double rate) {
   // In nanoseconds. Heavier hydrogens allow it in a biomolecular system that has the usual step.
   constexpr double longer = 4e-6;
   const Option& any = options.front();
   const double gain = longer / (any.rate.value * any.estimate.seconds / 86400);
   const bool is_usual = any.estimate.ns_per_day && gain > 1.3 && gain < 2.1;
-  if (!is_usual || site.run().workload.electrostatics.value_or("none") == "none") {
+  if (!is_usual || sites.front().run().workload.electrostatics.value_or("none") == "none") {
     return std::nullopt;
   }
-  const Option& cheapest = *std::ranges::min_element(options, {}, [&](const Option& option) {
-    return std::pair(gain * option.rate.value < rate, option.cost.value);
-  });
-  if (gain * cheapest.rate.value < rate) return std::nullopt;
+  // The gain is less than the ratio of the steps, since the pair list lasts for fewer of them.
+  const Option* cheapest = nullptr;
+  double chance = 0;
+  for (const Option& option : options) {
+    Question question = sites[option.site].long_run(option.layout);
+    question.timestep = 1e-9 * longer;
+    const auto step =
+        sites[option.site].forecast->predict(question, sites[option.site].target).estimate;
+    if (!step || !(step->ns_per_day >= rate)) continue;
+    if (cheapest != nullptr && cheapest->cost.value <= option.cost.value) continue;
+    cheapest = &option;
+    chance = chance_of(option.rate, rate * option.rate.value / *step->ns_per_day);
+  }
+  if (cheapest == nullptr) return std::nullopt;
   return fmt::format(
       "With --timestep 4fs, if the system is stable with it, {} of {} would reach it with a chance "
       "of {}.",
-      format_count(cheapest.size(), cheapest.on_gpus() ? "GPU" : "node"), cheapest.machine,
-      format_percent(chance_of(cheapest.rate, rate / gain)));
+      format_count(cheapest->size(), cheapest->on_gpus() ? "GPU" : "node"), cheapest->machine,
+      format_percent(chance));
 }
 
 Goal remedies_for(const Site& site, const Request& request, const Option& fastest, double rate) {

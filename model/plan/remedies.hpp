@@ -9,8 +9,8 @@
 namespace mdperf::plan {
 
 /// The cheapest of `options` that a longer time step would take to `rate`, as a sentence.
-std::optional<std::string> longer_step_remedy(const Site& site, std::span<const Option> options,
-                                              double rate);
+std::optional<std::string> longer_step_remedy(std::span<const Site> sites,
+                                              std::span<const Option> options, double rate);
 
 /// For a rate that `fastest`, the best on `site`, misses: why, and the hardware that would not.
 Goal remedies_for(const Site& site, const Request& request, const Option& fastest, double rate);

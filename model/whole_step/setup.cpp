@@ -9,6 +9,7 @@
 #include "model/gpu/work.hpp"
 #include "model/layout_choice.hpp"
 #include "model/work/domain_grid.hpp"
+#include "model/work/gromacs_split.hpp"
 
 namespace mdperf::whole_step {
 namespace {
@@ -43,7 +44,6 @@ Placement filled(const Layout& known, int gpus, const Machine& machine) {
 
 /// The messages depend on a decomposition: GROMACS's usual one stands in for the unknown.
 void decompose(Setup& setup, std::optional<int> pme_ranks) {
-  constexpr int fewest_with_pme_ranks = 19;
   Placement& placement = setup.placement;
   const bool sets_apart = setup.problem.pme && setup.problem.engine == Engine::gromacs &&
                           placement.ranks >= fewest_with_pme_ranks;

@@ -5,6 +5,8 @@
 
 #include "packaging/manual/pages.hpp"
 
+#include "core/text.hpp"
+
 namespace mdperf::manual {
 namespace {
 
@@ -34,12 +36,6 @@ Offer positional_offer(const Usage& usage, std::span<const std::string> machines
 std::string spaced(const Words& words) { return fmt::to_string(fmt::join(words, " ")); }
 
 /// All three shells read this as one word, whatever is in it but a backslash.
-std::string single_quoted(std::string_view text) {
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return word + "'";
-}
-
 /// Alternatives of a `case` that match every command under `program`.
 std::string command_patterns(const Usage& program) {
   Words names;

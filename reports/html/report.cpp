@@ -43,15 +43,13 @@ constexpr Section outline[]{
      controls_part},
     {"machines", "Other machines", Footing::predicted,
      "A long run of the same system, on its own machine and on as many nodes or GPUs of others. "
-     "Whiskers and the "
-     "small figures span the 90% interval; where two overlap, their order is not sure. Energy is "
-     "of the chips alone, from their ratings. <code>mdperf machine show NAME</code> gives a "
-     "machine's figures and their sources.",
+     "Whiskers and the small figures span the 90% interval; where two overlap, their order is not "
+     "sure. Energy is of the chips alone, from their ratings. <code>mdperf machine show "
+     "NAME</code> gives a machine's figures and their sources.",
      machines_part},
     {"cost", "Energy and cost", Footing::predicted,
      "What a long run would take, on no more hardware than the scaling curve reaches. The small "
-     "figures "
-     "span the 90% interval.",
+     "figures span the 90% interval.",
      cost_part},
     {"sources", "Assumptions and sources", Footing::neither, "", sources_part}};
 

@@ -165,7 +165,9 @@ std::string sources_part(const Study& study, const Explanation& main) {
                                  "one of `mdperf predict` or `mdperf plan`."));
   }
   html += subsection("Assumptions", assumptions);
-  html += subsection("Not in this report", list("ul", first_of(study.omissions)));
+  Texts left_out = study.omissions;
+  add_new(left_out, study.unread);
+  html += subsection("Not in this report", list("ul", first_of(left_out)));
   if (study.machine) {
     html += subsection("The figures of the machine",
                        machine_table(*study.machine, main.layout.gpus > 0));

@@ -85,7 +85,7 @@ Json json_of(const KernelPoint& point) {
   return {{"name", kernel.name},
           {"phase", json_of(kernel.phase)},
           {"precision", roof_name(kernel.precision)},
-          {"seconds_per_step", kernel.seconds},
+          {"seconds", kernel.seconds},
           {"flops", kernel.flops_known ? Json(kernel.flops) : Json()},
           {"useful_flops", or_null(kernel.useful_flops)},
           {"flops_origin", json_of(kernel.flops_origin)},

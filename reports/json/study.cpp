@@ -61,7 +61,8 @@ std::string study_json(const Study& study) {
       {"bound_map", part_json(study.bound_map, prediction_json)},
       {"other_machines", others},
       {"plan", part_json(study.plan, plan::plan_json)},
-      {"omissions", study.omissions}};
+      {"omissions", study.omissions},
+      {"unread", study.unread}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

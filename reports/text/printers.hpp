@@ -16,6 +16,8 @@ std::string prediction_text(const Prediction& prediction);
 std::string prediction_heading(const Prediction& prediction);
 /// Throws UsageError unless exactly two parameters are swept.
 std::string bound_map_text(const Prediction& prediction);
+/// A few lines on a recording: its longest MPI functions, its efficiencies and its I/O.
+std::string recording_text(const Profile& profile);
 std::string catalogue_text();
 
 }  // namespace mdperf

@@ -126,6 +126,8 @@ TEST_F(UsersFiles, ThatAreTablesNameASkippedRowOnceWhicheverRowsAreUsed) {
     EXPECT_THAT(outcome.errors, HasSubstr("runs.csv: Line 4 is skipped: ns_per_day = \"fast\""));
     EXPECT_EQ(outcome.errors.find("is skipped"), outcome.errors.rfind("is skipped"));
   }
+  EXPECT_THAT(run("mdperf report -o r.html " + table + " && cat r.html").out,
+              HasSubstr("Line 4 is skipped"));
 }
 
 TEST_F(UsersFiles, OfPowerWithNoTimesAreImportedButNotExplained) {

@@ -49,6 +49,7 @@ TEST(Quantities, PrintWithThePrefixThatSuitsThem) {
   EXPECT_EQ(format_quantity(32768, size), "32 KiB");
   EXPECT_EQ(format_count(1403180, "atom"), "1,403,180 atoms");
   EXPECT_EQ(format_percent(0.0324), "3.2%");
+  EXPECT_EQ(format_percent(0.1346), "13%");
   EXPECT_EQ(format_number(std::numeric_limits<double>::infinity()), "inf");
 }
 
@@ -58,6 +59,10 @@ TEST(Counts, TakeSuffixesButNoFractions) {
   EXPECT_EQ(parse_count("3e9"), 3000000000);
   EXPECT_THROW(parse_count("2.5"), InputError);
   EXPECT_THROW(parse_count("0"), InputError);
+}
+
+TEST(Text, ACommandIsQuotedOnlyWhereAShellNeedsIt) {
+  EXPECT_EQ(as_typed({"md", "-o", "r f.json", "", "it's"}), R"(md -o 'r f.json' '' 'it'\''s')");
 }
 
 TEST(Text, FromInputsCannotControlATerminal) {

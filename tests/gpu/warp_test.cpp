@@ -19,15 +19,16 @@ using uint = unsigned;
 
 thread_local int this_lane = 0;
 std::barrier lockstep(32);
-std::array<float, 32> offered;
 
 int local_index() { return this_lane; }
 int global_index() { return 5 * 32 + this_lane; }
 void add_float(float* sum, float value) { std::atomic_ref(*sum) += value; }
-float __shfl_xor_sync(uint, float value, int mask) {
+template <class Value>
+Value __shfl_xor_sync(uint, Value value, int mask) {
+  static std::array<Value, 32> offered;
   offered[this_lane] = value;
   lockstep.arrive_and_wait();
-  const float received = offered[this_lane ^ mask];
+  const Value received = offered[this_lane ^ mask];
   lockstep.arrive_and_wait();
   return received;
 }
@@ -36,7 +37,6 @@ float __shfl_xor_sync(uint, float value, int mask) {
 #define FUNCTION inline
 #define UNROLL
 #define __shfl_sync(mask, value, lane) value
-#define __reduce_or_sync(mask, bits) bits
 #define atomicAdd(sum, value) 0
 #include "miniapp/gpu/kernels/layout.h"
 #include "miniapp/gpu/kernels/warp.h"
@@ -74,6 +74,11 @@ TEST(CudaWarp, AddsEachAtomsLanesToItsForce) {
     }
     EXPECT_EQ(found, expected);
   }
+}
+
+TEST(CudaWarp, GivesEveryLaneTheBitsOfAllBeforeAmpere) {
+  on_each_lane(
+      [](int lane) { EXPECT_EQ(warp_or(lane % 4 == 1 ? 1U << lane : 0, nullptr), 0x22222222); });
 }
 
 TEST(CudaWarp, TalliesAllLanesIntoTheWarpsBucket) {

@@ -1,6 +1,6 @@
 mdperf_test(model SOURCES device_test.cpp explain_test.cpp feasibility_test.cpp
             gpu_model_test.cpp h100_test.cpp hardware_test.cpp layers_test.cpp predict_test.cpp
-            whole_step_test.cpp
+            timeline_test.cpp whole_step_test.cpp
             LIBRARIES mdperf::model mdperf::importers)
 
 mdperf_test(cost SOURCES cost_test.cpp LIBRARIES mdperf::model)

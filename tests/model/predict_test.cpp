@@ -30,6 +30,16 @@ Estimate estimate(const PredictRequest& request) {
   return *ask(two_sizes(), request).points.at(0).estimate;
 }
 
+TEST(Predict, PassesOnWhatTheReadersSaidOfTheRuns) {
+  std::vector<Profile> runs = two_sizes();
+  runs[0].warnings = {"It lost 5.5% of its time.", "Its nodes are in doubt."};
+  runs[1].warnings = {"It lost 12% of its time."};
+  EXPECT_THAT(
+      ask(runs, {}).warnings,
+      ::testing::ElementsAre(runs[0].file + ": Its nodes are in doubt.",
+                             runs[0].file + ": It lost 5.5% of its time. (Likewise 1 more run.)"));
+}
+
 double width(const Estimate& result) { return result.high / result.low; }
 
 TEST(Predict, MatchesRecordedRunsThatItWasNotGiven) {

@@ -154,6 +154,12 @@ TEST_F(PlanCommand, SpreadsASmallSystemOverManyGpusOnlyWhenToldTo) {
               HasSubstr("under 19,000 atoms"));
 }
 
+TEST_F(PlanCommand, PassesOnADoubtAboutItsInput) {
+  write_file(folder.path("few.csv"),
+             "atoms,timestep_fs,machine,ns_per_day\n920,2,a100-sxm-80gb,480\n");
+  EXPECT_THAT(plan("few.csv")["warnings"].dump(), HasSubstr("write 920k"));
+}
+
 TEST_F(PlanCommand, NeverChoosesTooFewGpusToHoldTheSystem) {
   // Positions, velocities and forces alone are 36 GB, and this V100 has 16.
   const json result = plan("--atoms 1e9 --on v100-sxm --gpus 1..256 --minimize cost");

@@ -26,9 +26,6 @@ using Matrix = std::vector<std::array<std::int64_t, 4>>;
 class Record : public testing::Shell {
  protected:
   void SetUp() override {
-#ifdef __SANITIZE_ADDRESS__
-    GTEST_SKIP() << "a library built with AddressSanitizer cannot be preloaded";
-#endif
     std::filesystem::create_directory_symlink(MDPERF_TEST_PROGRAMS, folder.path("bin"));
   }
 

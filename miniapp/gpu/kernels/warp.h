@@ -14,7 +14,14 @@ FUNCTION float from_lane_xor(float value, int mask) { return __shfl_xor_sync(~0u
 // Tells the compiler that all lanes have the same value, which makes branches on it cheaper.
 FUNCTION uint warp_uniform(uint value) { return __shfl_sync(~0u, value, 0); }
 
-FUNCTION uint warp_or(uint bits, float* scratch) { return __reduce_or_sync(~0u, bits); }
+FUNCTION uint warp_or(uint bits, float* scratch) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(~0u, bits);
+#else
+  for (int mask = 1; mask < warp_size; mask *= 2) bits |= __shfl_xor_sync(~0u, bits, mask);
+  return bits;
+#endif
+}
 
 FUNCTION int add_local_int(int* sum, int value) { return atomicAdd(sum, value); }
 

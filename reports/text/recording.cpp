@@ -1,5 +1,3 @@
-#include "launch/record/summary.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,32 +5,32 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "reports/text/layout.hpp"
+#include "reports/text/printers.hpp"
 
 namespace mdperf {
 namespace {
 
-std::string duration(double seconds) { return format_quantity(seconds, Dimension::time); }
-
-std::string size(std::int64_t bytes) {
+std::string byte_count(std::int64_t bytes) {
   return bytes > 0 ? format_quantity(static_cast<double>(bytes), Dimension::size) : "0 B";
 }
 
 std::string format_messaging(const Messaging& messaging, double seconds) {
   constexpr std::string_view row = "  {:<24}{:>12}{:>11}{:>8}{:>11}{:>11}\n";
-  std::string text = fmt::format(row, "call", "count", "mean time", "share", "sent", "received");
+  std::string lines = fmt::format(row, "call", "count", "mean time", "share", "sent", "received");
   const std::span functions(messaging.functions);
   for (const MpiFunction& f : functions.first(std::min<std::size_t>(6, functions.size()))) {
-    text += fmt::format(row, f.name, format_count(f.count), duration(f.seconds.mean),
-                        format_percent(f.seconds.mean / seconds), size(f.bytes_sent),
-                        size(f.bytes_received));
+    lines += fmt::format(row, f.name, format_count(f.count), text::duration(f.seconds.mean),
+                         format_percent(f.seconds.mean / seconds), byte_count(f.bytes_sent),
+                         byte_count(f.bytes_received));
   }
   if (const auto& efficiency = messaging.efficiencies) {
-    text += fmt::format("  Efficiency: load balance {}, communication {}, parallel {}\n",
-                        format_percent(efficiency->load_balance),
-                        format_percent(efficiency->communication),
-                        format_percent(efficiency->parallel));
+    lines += fmt::format("  Efficiency: load balance {}, communication {}, parallel {}\n",
+                         format_percent(efficiency->load_balance),
+                         format_percent(efficiency->communication),
+                         format_percent(efficiency->parallel));
   }
-  return text;
+  return lines;
 }
 
 std::string format_devices(const Profile& profile, const Device& device) {
@@ -46,26 +44,27 @@ std::string format_devices(const Profile& profile, const Device& device) {
 
 }  // namespace
 
-std::string format_summary(const Profile& profile) {
-  std::string text =
-      fmt::format("mdperf: {} ran for {}", printable(profile.code), duration(profile.seconds));
+std::string recording_text(const Profile& profile) {
+  std::string lines = fmt::format("mdperf: {} ran for {}", printable(profile.code),
+                                  text::duration(profile.seconds));
   if (profile.messaging) {
     const auto& ranks = profile.messaging->ranks;
     double in_mpi = 0;
     for (const RankTimes& rank : ranks) in_mpi += rank.mpi_seconds;
-    text +=
+    lines +=
         fmt::format(" on {} and {}, {} of it in MPI", format_count(std::ssize(ranks), "rank"),
                     format_count(profile.layout.nodes.value_or(1), "node"),
                     format_percent(in_mpi / static_cast<double>(ranks.size()) / profile.seconds));
   }
-  text += "\n";
-  if (profile.messaging) text += format_messaging(*profile.messaging, profile.seconds);
-  if (profile.device && profile.device->use) text += format_devices(profile, *profile.device);
+  lines += "\n";
+  if (profile.messaging) lines += format_messaging(*profile.messaging, profile.seconds);
+  if (profile.device && profile.device->use) lines += format_devices(profile, *profile.device);
   if (const auto& files = profile.files; files && files->reads + files->writes > 0) {
-    text += fmt::format("  Files: {} read and {} written, in {} a rank\n", size(files->bytes_read),
-                        size(files->bytes_written), duration(files->seconds.mean));
+    lines += fmt::format("  Files: {} read and {} written, in {} a rank\n",
+                         byte_count(files->bytes_read), byte_count(files->bytes_written),
+                         text::duration(files->seconds.mean));
   }
-  return text;
+  return lines;
 }
 
 }  // namespace mdperf
