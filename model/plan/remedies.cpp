@@ -228,7 +228,7 @@ Goal remedies_for(const Site& site, const Request& request, const Option& fastes
   const char* const unit = site.on_gpus ? "GPU" : "node";
   const double allowed = fastest.estimate.seconds * fastest.rate.value / rate;
   goal.reasons.push_back(fmt::format(
-      "The target leaves {} for a step. The fastest layout, on {} of {} with {} each, {}.",
+      "The target leaves {} for a step. The best median, on {} of {} with {} each, {}.",
       format_quantity(allowed, Dimension::time), format_count(fastest.size(), unit),
       fastest.machine, format_count(site.atoms / fastest.size(), "atom"), step_account(fastest)));
 

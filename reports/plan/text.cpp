@@ -98,7 +98,7 @@ std::string goal_section(const Plan& plan) {
   std::string lines = fmt::format("\nThe target of {} {} is out of reach as things are.\n",
                                   figure(goal.rate), rate_unit(plan)) +
                       text::paragraphs("  ", goal.reasons);
-  const auto list = [&](const char* heading, const std::vector<Remedy>& remedies) {
+  const auto list = [&](const std::string& heading, const std::vector<Remedy>& remedies) {
     if (!remedies.empty()) lines += heading;
     for (const auto& [settings, option] : remedies) {
       const std::string change = settings.empty()
@@ -110,7 +110,11 @@ std::string goal_section(const Plan& plan) {
                               option.reach || plan.runs == 0 ? "" : ", from the priors alone"));
     }
   };
-  list("  The least changes that would reach it:\n", goal.changes);
+  if (!goal.changes.empty()) {
+    const std::string& machine = goal.changes.front().option.machine;
+    list(text::paragraph("  ", "The least changes to " + machine + " that would reach it:"),
+         goal.changes);
+  }
   list("  Machines that would:\n", goal.machines);
   return lines;
 }

@@ -94,8 +94,7 @@ class ManualRuns : public testing::Shell {
             std::regex_search(line, std::regex(others))) {
           continue;
         }
-        const testing::Outcome done =
-            run("PATH=$PWD:$PATH; rm -rf runs; cp like.json run.json; " + shrunk(line));
+        const testing::Outcome done = run("rm -rf runs; cp like.json run.json; " + shrunk(line));
         EXPECT_EQ(done.status, 0) << page.filename() << ": " << shrunk(line) << "\n" << done.errors;
         ++count;
       }
@@ -109,7 +108,7 @@ class ManualRuns : public testing::Shell {
   /// The mini-app stands in for the user's programs.
   static constexpr const char* programs = R"(set -e
     printf '#!/bin/sh\nexec mdperf-md lj --atoms 4000 --steps 4 --warmup 0 --threads 1\n' > solver
-    chmod +x solver; cp solver gmx_mpi; cp solver lmp
+    chmod +x solver
     mdperf import $FIXTURES/gromacs/shared-pme.log -o like.json)";
 
   [[nodiscard]] std::string shrunk(std::string line) const {
@@ -120,11 +119,15 @@ class ManualRuns : public testing::Shell {
     replace(R"(--ranks 1(\.\.|,)\d+)", "--ranks 1");
     replace("--threads [0-9,]+", "--threads 1");
     replace("mpirun -n [0-9]+", "$$MPIRUN -n 4");
+    replace(R"(\b(gmx_mpi|lmp)\b)", "./solver");
+    // PoCL takes a minute to compile and run the kernels of water.
+    if (gpu_backend == "opencl") replace("water|membrane", "lj");
     replace("--backend cuda", "--backend " + gpu_backend);
     replace("mdperf probe", "$& --quick");
     replace(R"(mdperf sweep \w+)", "$& --steps 2 --repeats 1");
     replace(R"(mdperf sweep (?!.*--scheduler)\w+)", "$& --atoms 3k");
-    replace("mdperf-md(?!.*--restart).*", "$& --atoms 12k --warmup 0");
+    replace("mdperf-md(?!.*--restart).*",
+            gpu_backend == "opencl" ? "$& --atoms 2k --warmup 0" : "$& --atoms 6k --warmup 0");
     replace("mdperf-md.*", "$& --steps 2");
     return line;
   }

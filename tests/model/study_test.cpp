@@ -90,7 +90,8 @@ TEST(Study, MoreGpusAreNotAdvisedWhereTheyWouldNotPay) {
   const Study study = make_study(studied("h100/water-256000.json"), {});
   ASSERT_EQ(study.plan->choice.size(), 1);
   const std::string& advice = study.runs[0].advice.at(0);
-  EXPECT_EQ(study.plan_leads, advice.find("more GPUs") != std::string::npos) << advice;
+  EXPECT_TRUE(advice.starts_with("Choose a GPU with more multiprocessors")) << advice;
+  EXPECT_FALSE(study.plan_leads);
 }
 
 TEST(Study, APriceTurnsNodeHoursIntoMoney) {

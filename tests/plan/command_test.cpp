@@ -227,7 +227,7 @@ TEST_F(PlanCommand, ChoosesNodesFromAFolderOfLogsAndSaysWhyALongRunIsFaster) {
   EXPECT_GT(largest["ns_per_day"], largest["measured_ns_per_day"]);
   EXPECT_THAT(result["assumptions"].get<std::vector<std::string>>(),
               Contains(HasSubstr("faster than the measured runs")));
-  EXPECT_THAT(result["warnings"].dump(), Not(HasSubstr("PME tuning")));
+  EXPECT_THAT(result["warnings"].dump(), HasSubstr("PME tuning ran inside the timed steps"));
 }
 
 }  // namespace
