@@ -99,11 +99,13 @@ void run_chart(const ChartArguments& given) {
   given.output.check(given.subject.inputs);
   const Study study = given.subject.study();
   const Drawn chart = kind.draw(study, given.output.form());
-  print_warnings(study.omissions);
+  print_warnings(study.runs_left_out);
   if (!chart) {
+    print_warnings(study.omissions);
     throw InputError(fmt::format("{}: gives no {} chart, which needs {}", main_of(study).file,
                                  kind.name, kind.needs));
   }
+  print_warnings(main_of(study).warnings);
   if (kind.is_predicted && study.scaling) print_warnings(study.scaling->warnings);
   if (given.output.path) given.output.write(*chart);
   if (given.subject.inputs.json) {

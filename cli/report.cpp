@@ -25,6 +25,7 @@ void run_report(const ReportArguments& given) {
   const Study study = given.subject.study();
   if (given.output) write_file(*given.output, report_html(study));
   fmt::print("{}", as_json ? study_json(study) : "Wrote " + printable(*given.output) + "\n");
+  print_warnings(study.runs_left_out);
   print_warnings(study.omissions);
 }
 

@@ -212,7 +212,7 @@ PredictedPoint Forecast::predict(const Question& question, const Target& target)
   Question asked = question;
   if (!asked.cutoff) asked.cutoff = cutoff_;
   if (!asked.timestep) asked.timestep = timestep_;
-  if (!asked.steps) asked.steps = steps_;
+  if (!asked.steps) asked.steps = are_long_ ? long_run_steps : steps_;
   const Profile& main = main_profile();
   const bool on_gpus = asks_for_gpus(asked.layout, target);
   const bool is_measured = !is_description(main) && on_gpus == uses_gpus(main);

@@ -33,6 +33,9 @@ class Forecast {
   /// runs used none, or the reverse, is answered from the priors, with a warning in the notes.
   [[nodiscard]] PredictedPoint predict(const Question& question, const Target& target) const;
 
+  /// From now on, a question that gives no steps is about a long run.
+  void take_runs_as_long() { are_long_ = true; }
+
   Notes& notes() { return notes_; }
 
  private:
@@ -54,6 +57,7 @@ class Forecast {
   std::optional<double> cutoff_;
   std::optional<double> timestep_;
   std::optional<double> steps_;
+  bool are_long_ = false;
   std::unique_ptr<Predictor> model_;
   mutable std::array<Unmeasured, 2> unmeasured_;  ///< The last one used on CPUs, and on GPUs.
 };

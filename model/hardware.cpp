@@ -9,6 +9,7 @@
 #include "core/catalogue.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "core/units.hpp"
 #include "model/gpu_lookup.hpp"
 
 namespace mdperf {
@@ -180,6 +181,16 @@ Machine with_estimates(Machine machine, Notes& notes) {
   estimate(machine.network.latency, 1.5e-6, "typical of 100 Gbit/s InfiniBand");
   estimate(machine.network.bandwidth, 12e9, "typical of 100 Gbit/s InfiniBand");
   return machine;
+}
+
+void note_network(const Machine& machine, Notes& notes) {
+  const Link& network = machine.network;
+  if (network.latency->origin != Origin::estimated &&
+      network.bandwidth->origin != Origin::estimated)
+    return;
+  notes.assume(fmt::format("The network of {} is taken to have {} latency and {} a node.",
+                           machine.name, format_quantity(network.latency->value, Dimension::time),
+                           format_quantity(network.bandwidth->value, Dimension::bandwidth)));
 }
 
 Machine named_machine(const Profile& profile) {

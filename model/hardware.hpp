@@ -35,4 +35,7 @@ Machine machine_of(const Profile& profile, const std::optional<Machine>& given, 
 /// The run's layout, with what it does not say filled in. The grid is left at 1 x 1 x 1 if unknown.
 Placement placement_of(const Profile& profile, const Machine& machine);
 
+/// Says what the network is taken to be, if a figure of it is an estimate.
+void note_network(const Machine& machine, Notes& notes);
+
 }  // namespace mdperf

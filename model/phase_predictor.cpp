@@ -113,7 +113,7 @@ PredictedPoint PhasePredictor::predict(const Question& question, const Target& t
 
   const StepWork work = step_work(problem, placement);
   const double needed = work.pp_working_set * placement.pp_ranks() / placement.nodes;
-  constexpr double large_node = 1e12;  // Stands in where the size is not known.
+  constexpr double large_node = 512e9;  // Stands in where the size is not known.
   if (2 * needed > (machine.cpu.memory ? machine.cpu.memory->value : large_node)) {
     point.caveats.push_back(
         may_not_run(fmt::format("It may not fit in memory: every step touches {} a node.",

@@ -17,16 +17,6 @@
 namespace mdperf {
 namespace {
 
-void note_network(const Machine& machine, Notes& notes) {
-  const Link& network = machine.network;
-  if (network.latency->origin != Origin::estimated &&
-      network.bandwidth->origin != Origin::estimated)
-    return;
-  notes.assume(fmt::format("The network of {} is taken to have {} latency and {} a node.",
-                           machine.name, format_quantity(network.latency->value, Dimension::time),
-                           format_quantity(network.bandwidth->value, Dimension::bandwidth)));
-}
-
 /// The share by which a step changes. Gaining or losing an answer counts as all of it.
 double change_between(const PredictedPoint& a, const PredictedPoint& b) {
   if (a.estimate && b.estimate) return std::abs(a.estimate->seconds / b.estimate->seconds - 1);

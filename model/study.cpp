@@ -209,6 +209,18 @@ bool has_many_sizes(const std::vector<MeasuredPoint>& runs) {
   return sizes.size() > most;
 }
 
+/// A curve has to share the one-off costs of the measured runs to pass through them. Without any,
+/// those that a brief run would meet at other sizes could only mislead.
+bool had_one_off_costs(const plan::Site& home) {
+  const Forecast& model = *home.forecast;
+  return model.follows_phases() &&
+         std::ranges::any_of(home.measured, [&](const MeasuredPoint& run) {
+           const auto step =
+               model.predict({run.atoms, run.layout}, {model.main_machine()}).estimate;
+           return step && step->sustained_seconds;
+         });
+}
+
 void add_predictions(std::span<const Profile> runs, const StudyRequest& request, Study& study) {
   plan::Request wanted{.question = {.machine = request.machine, .priors = request.priors},
                        .prices = request.prices};
@@ -222,6 +234,7 @@ void add_predictions(std::span<const Profile> runs, const StudyRequest& request,
   const Layout measured = main_layout(model);
   const SizeAxis axis = size_axis(measured, machine);
 
+  if (!had_one_off_costs(home)) model.take_runs_as_long();
   study.scaling = predict(model, axis.request(axis.sizes()));
   // A table's rows on other machines inform the curve, but do not lie on it.
   std::erase_if(study.scaling->measured,
@@ -260,8 +273,8 @@ Study study_of(std::span<const Profile> runs, const StudyRequest& request) {
   Study study;
   for (const Profile* run : by_size(runs)) {
     if (run->steps.has_value() != main.steps.has_value()) {
-      study.omissions.push_back(name_of(*run) +
-                                " is left out: times per step and of whole runs do not compare.");
+      study.runs_left_out.push_back(
+          name_of(*run) + " is left out: times per step and of whole runs do not compare.");
       continue;
     }
     if (run == &main) study.main_run = study.runs.size();

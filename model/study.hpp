@@ -45,8 +45,9 @@ struct Study {
   /// Whether the plan, and not the main run's first advice, is what to do: where the user named
   /// machines, or where undisturbed runs show that another size near theirs is better.
   bool plan_leads = false;
-  std::vector<std::string> omissions;  ///< Why a part above is missing.
-  std::vector<std::string> unread;     ///< What was passed over in the files; the caller fills it.
+  std::vector<std::string> omissions;      ///< Why a part above is missing.
+  std::vector<std::string> runs_left_out;  ///< And why.
+  std::vector<std::string> unread;  ///< What was passed over in the files; the caller fills it.
 };
 
 /// Explains every run, and adds all that the model can say of the main one. A part that the inputs

@@ -52,12 +52,7 @@ void add_notes(const std::vector<Site>& sites, const Request& request, Plan& pla
     notes.assume(fmt::format("The runs are of several sizes; --atoms plans for another than {}.",
                              format_count(site.atoms)));
   }
-  const Link& network = site.target.machine.network;
-  if (plan.choice.layout.nodes > 1 && network.bandwidth->origin == Origin::estimated) {
-    notes.assume(fmt::format("The network is taken to have {} latency and {} a node.",
-                             format_quantity(network.latency->value, Dimension::time),
-                             format_quantity(network.bandwidth->value, Dimension::bandwidth)));
-  }
+  if (plan.choice.layout.nodes > 1) note_network(site.target.machine, notes);
   const bool is_priced = request.prices.gpu_hour || !request.prices.node_hour.empty();
   plan.cost_unit = is_priced ? request.prices.unit : site.charges_gpus ? "GPU-hours" : "node-hours";
   if (!is_priced && sites.size() > 1) {

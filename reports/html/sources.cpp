@@ -166,6 +166,7 @@ std::string sources_part(const Study& study, const Explanation& main) {
   }
   html += subsection("Assumptions", assumptions);
   Texts left_out = study.omissions;
+  add_new(left_out, study.runs_left_out);
   add_new(left_out, study.unread);
   html += subsection("Not in this report", list("ul", first_of(left_out)));
   if (study.machine) {

@@ -62,6 +62,7 @@ std::string study_json(const Study& study) {
       {"other_machines", others},
       {"plan", part_json(study.plan, plan::plan_json)},
       {"omissions", study.omissions},
+      {"runs_left_out", study.runs_left_out},
       {"unread", study.unread}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -61,6 +61,12 @@ TEST_F(ChartCommand, NamesTheRunsThatItLeavesOut) {
               HasSubstr("is left out: its program differs"));
 }
 
+TEST_F(ChartCommand, IsSilentAboutTheChartsThatWereNotAskedFor) {
+  const auto drawn = run("mdperf chart matrix \"$FIXTURES\"/formats/profile-v1-recording.json");
+  EXPECT_EQ(drawn.status, 0);
+  EXPECT_THAT(drawn.errors, ::testing::Not(HasSubstr("No roofline")));
+}
+
 TEST_F(ChartCommand, WritesPngAndPdf) {
   if (run("command -v rsvg-convert").status != 0) GTEST_SKIP() << "rsvg-convert is not on PATH";
   const std::string png = saved("mdperf roofline raw_page.csv", "a.png");

@@ -94,6 +94,14 @@ TEST(Study, MoreGpusAreNotAdvisedWhereTheyWouldNotPay) {
   EXPECT_FALSE(study.plan_leads);
 }
 
+TEST(Study, ABriefRunThatDidNotTunePmeIsScaledAsALongOne) {
+  // From 19 ranks mdrun tunes PME, which would take a hundred times as long as this run's steps.
+  const Study study = make_study(studied("gromacs/one-rank.log"), {});
+  for (const PredictedPoint& point : study.scaling->points) {
+    EXPECT_LT(point.estimate.value().seconds, 1.1 * study.runs[0].seconds) << *point.layout.ranks;
+  }
+}
+
 TEST(Study, APriceTurnsNodeHoursIntoMoney) {
   const Study study =
       make_study(stalling_rows(), {.prices = {.node_hour = {{"", 3}}, .unit = "EUR"}});
