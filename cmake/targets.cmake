@@ -78,6 +78,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_FLAGS MATCHES "-fsanitiz
   add_compile_options(-Wno-pass-failed)
 endif()
 
+# For a folder that calls MPI, NVML or NVTX without their headers, through pointers whose types are
+# the same to the ABI but not to clang's sanitizer.
+function(mdperf_allow_foreign_signatures)
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+endfunction()
+
 # With CMAKE_UNITY_BUILD, a target's sources in one folder compile as one, which makes the build and
 # the lint several times faster. File-local names must therefore be unique within a folder.
 function(mdperf_group_sources folder)

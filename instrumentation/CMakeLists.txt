@@ -1,3 +1,5 @@
+mdperf_allow_foreign_signatures()
+
 mdperf_library(instrumentation call_log.cpp recorder.cpp region_tree.cpp)
 target_link_libraries(mdperf_instrumentation PUBLIC mdperf::core PRIVATE mdperf::meters ${CMAKE_DL_LIBS})
 if(MDPERF_HAS_NVTX)

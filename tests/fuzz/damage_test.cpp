@@ -70,8 +70,8 @@ class Damage : public ::testing::TestWithParam<Samples> {
     }
     try {
       for (const PredictedPoint& point : predict({&runs.back(), 1}, {}).points) {
-        RC_ASSERT(!point.estimate ||
-                  (is_time(point.estimate->low) && is_time(point.estimate->high)));
+        if (!point.estimate) continue;
+        RC_ASSERT(is_time(point.estimate->low) && is_time(point.estimate->high));
       }
     } catch (const InputError&) {
       RC_TAG("no prediction");

@@ -28,7 +28,8 @@ using ::testing::HasSubstr;
 constexpr Event page_faults{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS};
 constexpr int pages = 2000;
 
-void touch_fresh_pages() {
+// AddressSanitizer would touch pages of its own.
+[[gnu::no_sanitize_address]] void touch_fresh_pages() {
   const long page = sysconf(_SC_PAGESIZE);
   void* memory =
       mmap(nullptr, pages * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

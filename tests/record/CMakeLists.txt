@@ -1,3 +1,5 @@
+mdperf_allow_foreign_signatures()
+
 mdperf_test(record SOURCES record_test.cpp waits_test.cpp
             LIBRARIES mdperf_test_shell mdperf::instrumentation)
 set(programs ${CMAKE_CURRENT_BINARY_DIR}/programs)

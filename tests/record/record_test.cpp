@@ -244,11 +244,11 @@ TEST_F(Record, BringsNeitherMpiNorFmtIntoAProgram) {
 
 TEST_F(Record, PassesOnStreamsStatusAndAnEarlierPreload) {
   const auto outcome =
-      run("echo in | LD_PRELOAD=libm.so.6 mdperf record -o run.json -- "
+      run("echo in | LD_PRELOAD=libdl.so.2 mdperf record -o run.json -- "
           "sh -c 'cat; echo $LD_PRELOAD -o >&2; exit 7'");
   EXPECT_EQ(outcome.status, 7);
   EXPECT_EQ(outcome.out, "in\n");
-  EXPECT_THAT(outcome.errors, ::testing::ContainsRegex("^libm.so.6:.*libmdperf-record.so -o"));
+  EXPECT_THAT(outcome.errors, ::testing::ContainsRegex("^libdl.so.2:.*libmdperf-record.so -o"));
   EXPECT_EQ(run("mdperf record -o run.json -- no-such-program").status, 127);
   EXPECT_EQ(run("mdperf record -o run.json -- sh -c 'kill $$'; kill -l $?").out, "TERM\n");
 }
