@@ -8,6 +8,8 @@
 
 #include "bench/probe/links.hpp"
 
+#include "instrumentation/pmpi/own_comm.hpp"
+
 namespace mdperf::probe {
 namespace {
 
@@ -145,13 +147,12 @@ struct Location {
 
 Location locate() {
   Location here;
-  MPI_Comm node = MPI_COMM_NULL;
+  pmpi::OwnComm node;
   MPI_Comm_rank(MPI_COMM_WORLD, &here.node);
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, here.node, MPI_INFO_NULL, &node);
-  MPI_Comm_rank(node, &here.rank);
-  MPI_Comm_size(node, &here.size);
-  MPI_Bcast(&here.node, 1, MPI_INT, 0, node);
-  MPI_Comm_free(&node);
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, here.node, MPI_INFO_NULL, &node.handle);
+  MPI_Comm_rank(node.handle, &here.rank);
+  MPI_Comm_size(node.handle, &here.size);
+  MPI_Bcast(&here.node, 1, MPI_INT, 0, node.handle);
   return here;
 }
 

@@ -7,6 +7,7 @@
 
 #include "instrumentation/c/ranks.hpp"
 #include "instrumentation/pmpi/mpi_recording.hpp"
+#include "instrumentation/pmpi/own_comm.hpp"
 
 namespace mdperf::c_interface {
 namespace {
@@ -18,11 +19,9 @@ int rank_in(MPI_Comm comm) {
 }
 
 bool is_first_on_node() {
-  MPI_Comm node = MPI_COMM_NULL;
-  PMPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  const bool is_first = rank_in(node) == 0;
-  PMPI_Comm_free(&node);
-  return is_first;
+  pmpi::OwnComm node;
+  PMPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node.handle);
+  return rank_in(node.handle) == 0;
 }
 
 /// The library that gets the program's MPI calls, if it is not this one.

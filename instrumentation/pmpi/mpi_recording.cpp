@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/recording/merge.hpp"
+#include "instrumentation/pmpi/own_comm.hpp"
 #include "instrumentation/pmpi/session.hpp"
 #include "instrumentation/recording.hpp"
 
@@ -24,17 +25,17 @@ RankRecord receive_record(int source, MPI_Comm comm) {
 
 /// Empty except on rank 0.
 std::vector<RankRecord> gather_records(const RankRecord& own) {
-  MPI_Comm comm = MPI_COMM_NULL;
-  PMPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  pmpi::OwnComm comm;
+  PMPI_Comm_dup(MPI_COMM_WORLD, &comm.handle);
   std::vector<RankRecord> records;
   if (own.rank == 0) {
     records.push_back(own);
-    for (int rank = 1; rank < own.ranks; ++rank) records.push_back(receive_record(rank, comm));
+    for (int rank = 1; rank < own.ranks; ++rank)
+      records.push_back(receive_record(rank, comm.handle));
   } else {
     const std::string bytes = pack(own);
-    PMPI_Ssend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, 0, comm);
+    PMPI_Ssend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, 0, 0, comm.handle);
   }
-  PMPI_Comm_free(&comm);
   return records;
 }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <ctime>
 #include <fstream>
+#include <memory>
 #include <set>
 #include <string>
 
@@ -67,12 +68,12 @@ Host read_host() {
 
 ThreadTimes read_thread_times() {
   ThreadTimes times{.all_running = static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
-  if (DIR* const tasks = ::opendir("/proc/self/task")) {
-    while (const dirent* task = ::readdir(tasks)) {
+  const auto close_folder = [](DIR* folder) { ::closedir(folder); };
+  if (const std::unique_ptr<DIR, decltype(close_folder)> tasks{::opendir("/proc/self/task")}) {
+    while (const dirent* task = ::readdir(tasks.get())) {
       const long thread = std::strtol(task->d_name, nullptr, 10);
       if (thread > 0) times.running[thread] = running_seconds(task->d_name);
     }
-    ::closedir(tasks);
   }
   std::int64_t running = 0;
   std::int64_t queueing = 0;

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/cli/shell.hpp"
@@ -118,10 +119,10 @@ TEST_F(UsersFiles, ThatAreTablesNameASkippedRowOnceWhicheverRowsAreUsed) {
                                          "gromacs,92224,2,h200,1,300\n"
                                          "openmm,92224,4,h200,1,900\n"
                                          "openmm,23558,4,h200,1,fast\n");
-  for (const std::string command :
+  for (const char* command :
        {"predict --code openmm", "explain", "explain --run 2", "import --all", "compare"}) {
     SCOPED_TRACE(command);
-    const auto outcome = run("mdperf " + command + " " + table);
+    const auto outcome = run(fmt::format("mdperf {} {}", command, table));
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.errors, HasSubstr("runs.csv: Line 4 is skipped: ns_per_day = \"fast\""));
     EXPECT_EQ(outcome.errors.find("is skipped"), outcome.errors.rfind("is skipped"));
