@@ -4,9 +4,11 @@
 # mdperf_use_headers(NAME TARGETS...) hands them to those of the targets that this build has, which
 # must agree with it on OpenMP, on position-independent code, and on whether they are optimised.
 #
-# Only with g++, which falls back on the text where a site's flags disagree; clang would stop.
+# Only with g++, which falls back on the text where a site's flags disagree; clang would stop. And
+# only in a release build: without optimisation, a pragma of fmt 9 breaks an Eigen that comes after it.
 function(mdperf_precompile name)
-  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR NOT CMAKE_BUILD_TYPE STREQUAL "Release"
+     OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
     return()
   endif()
   cmake_parse_arguments(PARSE_ARGV 1 shared "" "" "HEADERS;LIBRARIES")
