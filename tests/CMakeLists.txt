@@ -45,8 +45,11 @@ endfunction()
 # of each are run apart, so that one with no device shows as skipped.
 function(mdperf_parallel_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "RANKS;SOURCES;LIBRARIES;APIS")
-  mdperf_test_program(${name}_tests ${test_SOURCES})
-  target_link_libraries(${name}_tests PRIVATE ${test_LIBRARIES} mdperf_test_ranks)
+  # Tests that need several ranks may call MPI themselves.
+  if(MDPERF_HAS_MPI OR 1 IN_LIST test_RANKS)
+    mdperf_test_program(${name}_tests ${test_SOURCES})
+    target_link_libraries(${name}_tests PRIVATE ${test_LIBRARIES} mdperf_test_ranks)
+  endif()
   if(NOT test_APIS)
     set(test_APIS any)
   endif()
