@@ -231,7 +231,9 @@ std::string cost_part(const Study& study, const Explanation& /*main*/) {
   for (plan::Scaling& scaling : plan.scaling) std::ranges::for_each(scaling.sizes, rename);
   return element("p", "",
                  prose(fmt::format(
-                     "The chosen option is {}.{}", plan.rule,
+                     "The chosen option is {}. Efficiency here is the throughput for each node or "
+                     "GPU, over the best of any smaller size.{}",
+                     plan.rule,
                      plan.choice.kwh
                          ? ""
                          : " The power of its machine is not known, so it has no energy; --machine "
