@@ -48,46 +48,42 @@ HWY_INLINE Vector morse_force_over_r(Vector r2) {
 void morse_for_cluster(const PairTask<float>& task, const ListEntry& entry) {
   const T::Tag d;
   const Vector cutoff2 = hn::Set(d, task.cutoff2);
-  const Cluster<float> own = displaced(task.positions[entry.cluster], entry.image, task.box);
-  Vector xi[3][T::vectors];
-  Vector fi[3][T::vectors];
-  for (int n = 0; n < 3 * T::vectors; ++n) {
-    xi[n % 3][n / 3] = T::load_i(own[n % 3], n / 3);
-    fi[n % 3][n / 3] = hn::Zero(d);
-  }
-  const auto apart = [&](int j, int c, int k) HWY_ATTR {
-    return hn::Sub(xi[c][k], T::load_j(task.positions[j][c], k % T::pieces));
-  };
-  PairValues<float> kept;
-  for (int done = 0; done < entry.partners.size(); done += batch_tiles) {
-    const int* const j = &task.list->partners[entry.partners.begin + done];
-    const int tiles = std::min(batch_tiles, entry.partners.size() - done);
+  const ClusterLanes<float> own(displaced(task.positions, entry, task.box));
+  Vector sums[cluster_size][3];
+  for (int n = 0; n < 3 * cluster_size; ++n) sums[n / 3][n % 3] = hn::Zero(d);
+  TileValues<float> gathered;
+  TileValues<float> kept;
+  for (int done = 0; done < entry.count; done += batch_partners) {
+    const Partner* const partners = &task.list->partners[entry.first + done];
+    const int tiles = T::needed_for(std::min(batch_partners, entry.count - done));
     for (int tile = 0; tile < tiles; ++tile) {
-      for (int k = 0; k < T::vectors; ++k) {
-        Vector r2 = hn::Mul(apart(j[tile], 0, k), apart(j[tile], 0, k));
-        for (int c = 1; c < 3; ++c) r2 = hn::MulAdd(apart(j[tile], c, k), apart(j[tile], c, k), r2);
-        kept.set(tile * T::vectors + k, r2);
+      Vector others[4];
+      T::gather(task.positions, partners + tile * T::lanes, others);
+      for (int c = 0; c < 3; ++c) gathered.set(tile, c, others[c]);
+      for (int i = 0; i < cluster_size; ++i) {
+        const int earlier = entry.with_itself ? i - done - tile * T::lanes : 0;
+        const Vector r2 = T::squared_distance(others, own.atoms[i]);
+        kept.set(tile, i, earlier > 0 ? hn::IfThenElse(hn::FirstN(d, earlier), cutoff2, r2) : r2);
       }
     }
-    for (int pair = 0; entry.with_itself && done == 0 && pair < tile_pairs; ++pair) {
-      if (pair % cluster_size <= pair / cluster_size) kept.values[pair] = task.cutoff2;
-    }
-    for (int n = 0; n < tiles * T::vectors; ++n) {
+    for (int n = 0; n < tiles * cluster_size; ++n) {
       kept.set(n, hn::IfThenElseZero(hn::Lt(kept[n], cutoff2), morse_force_over_r(kept[n])));
     }
     for (int tile = 0; tile < tiles; ++tile) {
-      Vector fj[3][T::pieces];
-      for (int c = 0; c < 3; ++c) {
-        for (int k = 0; k < T::vectors; ++k) {
-          const Vector force = hn::Mul(kept[tile * T::vectors + k], apart(j[tile], c, k));
-          fi[c][k] = hn::Add(fi[c][k], force);
-          fj[c][k % T::pieces] = k < T::pieces ? force : hn::Add(fj[c][k % T::pieces], force);
+      Vector on_others[3];
+      for (int i = 0; i < cluster_size; ++i) {
+        for (int c = 0; c < 3; ++c) {
+          const Vector force = hn::Mul(kept(tile, i), hn::Sub(gathered(tile, c), own.atoms[i][c]));
+          sums[i][c] = hn::Add(sums[i][c], force);
+          on_others[c] = i == 0 ? force : hn::Add(on_others[c], force);
         }
       }
-      T::subtract_from_j(fj, task.forces.shared[j[tile]]);
+      T::add(on_others, task.forces.shared, partners + tile * T::lanes);
     }
   }
-  for (int c = 0; c < 3; ++c) T::add_to_i(fi[c], task.forces.shared[entry.cluster][c]);
+  for (int i = 0; i < cluster_size; ++i) {
+    T::subtract_sums(sums[i], task.forces.shared[entry.cluster * cluster_size + i]);
+  }
 }
 
 void morse_for_list(const PairTask<float>& task) {
@@ -108,33 +104,32 @@ void time_morse(benchmark::State& state, const Scenario& scenario, std::span<con
   const Domain domain = decompose(scenario.box, settings, 1, 0);
   ClusterPairs<float> clusters({teams, domain, settings, scenario.field}, 1);
   clusters.search(atoms, {});
-  PairList list;
-  search_own_pairs(clusters.grid(), clusters.positions(), domain, settings.list_cutoff(),
-                   clusters.home(), list);
+  PairList list{.padding_slot = clusters.home().slots().end};
+  search_own_pairs({clusters.grid(), domain, settings.list_cutoff()}, clusters.home(), list);
   const PairLaw<float> law = make_pair_law<float>(scenario.field, settings);
-  const Exclusions none;
-  const auto add_forces = [&](bool is_by_hand, std::vector<Cluster<float>>& forces) {
+
+  const auto add_forces = [&](bool is_by_hand, std::vector<Quad<float>>& forces) {
     const PairTask<float> task{.law = &law,
                                .list = &list,
-                               .exclusions = &none,
+
                                .positions = clusters.positions(),
-                               .forces = {forces.data(), nullptr, clusters.home()},
+                               .forces = {forces.data(), nullptr},
                                .box = converted<float>(scenario.box),
                                .cutoff2 = static_cast<float>(settings.cutoff * settings.cutoff)};
     if (is_by_hand) return HWY_DYNAMIC_DISPATCH(morse_for_list)(task);
     add_pair_forces(task);
   };
 
-  std::vector<Cluster<float>> found(clusters.home().end);
-  std::vector<Cluster<float>> expected = found;
+  std::vector<Quad<float>> found(list.padding_slot + most_lanes);
+  std::vector<Quad<float>> expected = found;
   add_forces(true, found);
   add_forces(false, expected);
   double error = 0;
   double size = 0;
   clusters.for_each_atom(clusters.home(), [&](int slot, int /*atom*/) {
     for (int d = 0; d < 3; ++d) {
-      error += std::pow(at_slot(found.data(), slot, d) - at_slot(expected.data(), slot, d), 2);
-      size += std::pow(at_slot(expected.data(), slot, d), 2);
+      error += std::pow(found[slot][d] - expected[slot][d], 2);
+      size += std::pow(expected[slot][d], 2);
     }
   });
   const double difference = std::sqrt(error / size);

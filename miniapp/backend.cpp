@@ -73,10 +73,11 @@ double bytes_per_atom(const BackendChoice& choice, const Settings& settings, dou
     const double listings = choice.kernel == ListKind::verlet_full ? 2 : 1;
     return 500 + 2 * sizeof(int) * listings * half_sphere(settings.list_cutoff());
   }
-  const double cluster_reach = settings.list_cutoff() + std::cbrt(4 / density);
+  const double cluster_reach = settings.list_cutoff() + std::cbrt(4 / density) / 2;
   const double per_real = choice.precision == Precision::mixed ? 4 : 8;
   const double lists = settings.prune_interval > 0 ? 2 : 1;
-  const double on_cpu = 130 + 16 * per_real + 2 * lists * half_sphere(cluster_reach) / 4;
+  // Four atoms share a partner of four bytes.
+  const double on_cpu = 160 + 20 * per_real + 2 * lists * half_sphere(cluster_reach);
   if (!choice.uses_gpu()) return on_cpu;
   // The list is on the device. The host has the atoms, and pinned copies of the device's arrays.
   return 300 + (choice.gpu.share == 1 ? 0 : on_cpu);

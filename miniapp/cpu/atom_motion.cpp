@@ -6,6 +6,7 @@
 #include "miniapp/cpu/cluster.hpp"
 #include "miniapp/cpu/nearest_image.hpp"
 #include "miniapp/cpu/threads.hpp"
+#include "miniapp/cpu/vectorised.hpp"
 
 namespace mdperf::md {
 namespace {
@@ -140,12 +141,14 @@ void advance_atoms(const AtomArrays<Real>& atoms, const StepPlan& plan,
       WaterBatch<Real> batch(atoms, context);
       const IndexRange share = share_of(atoms, thread, threads);
       int count = 0;
-      for (int atom = share.begin; atom < share.end; ++atom) {
-        if (atoms.roles[atom] != Role::oxygen) continue;
-        batch.add(atom);
-        ++count;
-      }
-      batch.finish();
+      vectorised([&] {
+        for (int atom = share.begin; atom < share.end; ++atom) {
+          if (atoms.roles[atom] != Role::oxygen) continue;
+          batch.add(atom);
+          ++count;
+        }
+        batch.finish();
+      });
       return count;
     });
     const double flops = (SETTLE_FLOPS + 2 * NearestImage<Real>::flops + 27) * waters;

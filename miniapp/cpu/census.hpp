@@ -20,6 +20,7 @@ struct Bins {
     const int bin = static_cast<int>((coordinate - lower) * per_length);
     return std::min(std::max(bin, 0), count - 1);
   }
+  [[nodiscard]] float width() const { return 1 / per_length; }
   [[nodiscard]] float edge(int bin) const { return lower + static_cast<float>(bin) / per_length; }
 };
 

@@ -2,16 +2,19 @@
 
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <numeric>
+
 #include <utility>
+
+#include "miniapp/cpu/pair_list.hpp"
 
 namespace mdperf::md {
 namespace {
 
-/// Finer z bins give the search fewer candidates, and larger tables to build.
-constexpr double z_bins_per_cluster = 4;
-/// A counting sort this fine orders a column well enough: the bounding boxes are exact regardless.
-constexpr int sort_bins_per_atom = 4;
+/// Atoms are in no order within a z bin. Finer bins give shorter clusters and fewer candidates, but
+/// larger tables.
+constexpr double z_bins_per_cluster = 12;
 
 }  // namespace
 
@@ -44,7 +47,7 @@ void ClusterGrid::lay_out_zones(const Census& census) {
         bits | (is_half_shell ? half_shell_bit : 0), bins(0, cluster_edge), bins(1, cluster_edge),
         bins(2, cluster_edge / z_bins_per_cluster), column_count_, z_bins});
     column_count_ += zone.x.count * zone.y.count;
-    z_bins += zone.x.count * zone.y.count * zone.z.count;
+    z_bins += zone.x.count * zone.y.count * (zone.z.count + 1);
   }
   z_tables_.make_room(z_bins);
 }
@@ -86,46 +89,33 @@ void ClusterGrid::deal_into_columns(std::span<const Atom> home, std::span<const 
   for_each_atom([&](int place, const Member& member) { members_[place] = member; });
 }
 
-void ClusterGrid::cut_column(const Zone& zone, int column, std::vector<int>& counts,
-                             std::vector<Member>& sorted) {
-  const int count = first_member_[column + 1] - first_member_[column];
-  if (count == 0) return;
-  const std::span members(&members_[first_member_[column]], count);
-  const double height = zone.z.edge(zone.z.count) - zone.z.lower;
-  const Bins bins = make_bins(zone.z.lower, height, height / (sort_bins_per_atom * count));
-  counts.assign(bins.count, 0);
-  for (const Member& member : members) ++counts[bins.of(member.position[2])];
-  std::exclusive_scan(counts.begin(), counts.end(), counts.begin(), 0);
+/// A counting sort by z bin, whose cursors end as the column's table.
+void ClusterGrid::cut_column(const Zone& zone, int column) {
+  const std::span members(members_.data() + first_member_[column],
+                          members_.data() + first_member_[column + 1]);
   const IndexRange clusters = clusters_of(column);
-  sorted.resize(static_cast<std::size_t>(clusters.size()) * cluster_size);
-  for (const Member& member : members) sorted[counts[bins.of(member.position[2])]++] = member;
-  std::fill(sorted.begin() + count, sorted.end(), Member{sorted[count - 1].position, -1});
-
-  const Member* member = sorted.data();
+  const Bins bins = zone.z;
+  int* const table = &z_tables_[z_table_start(zone, column)];
+  std::fill_n(table, bins.count + 1, 0);
+  for (const Member& member : members) ++table[bins.of(member.position[2])];
+  std::inclusive_scan(table, table + bins.count + 1, table, std::plus(), clusters.slots().begin);
+  for (auto left = members.size(); left > 0; --left) {
+    const Member& member = members[left - 1];
+    const int slot = --table[bins.of(member.position[2])];
+    atom_in_slot_[slot] = member.atom;
+    slot_of_atom_[member.atom] = slot;
+    for (int d = 0; d < 3; ++d) coordinates_[d][slot] = member.position[d];
+  }
+  for (int slot = table[bins.count]; slot < clusters.slots().end; ++slot) {
+    atom_in_slot_[slot] = -1;
+    for (PageArray<float>& along : coordinates_) along[slot] = along[slot - 1];
+  }
   for (int cluster = clusters.begin; cluster < clusters.end; ++cluster) {
-    BoundingBox box;
-    for (int slot = cluster * cluster_size; slot < (cluster + 1) * cluster_size; ++slot, ++member) {
-      atom_in_slot_[slot] = member->atom;
-      if (member->atom >= 0) slot_of_atom_[member->atom] = slot;
-      box += {member->position, member->position};
+    for (int d = 0; d < 3; ++d) {
+      const float* const x = &coordinates_[d][std::ptrdiff_t{cluster} * cluster_size];
+      bounds_[cluster].lower[d] = std::min(std::min(x[0], x[1]), std::min(x[2], x[3]));
+      bounds_[cluster].upper[d] = std::max(std::max(x[0], x[1]), std::max(x[2], x[3]));
     }
-    bounds_[cluster] = box;
-  }
-}
-
-void ClusterGrid::index_column(const Zone& zone, int column) {
-  const IndexRange clusters = clusters_of(column);
-  IndexRange* const table = &z_tables_[z_table_start(zone, column)];
-  std::fill_n(table, zone.z.count, IndexRange{clusters.end, clusters.begin});
-  for (int cluster = clusters.begin; cluster < clusters.end; ++cluster) {
-    int& first = table[zone.z.of(bounds_[cluster].upper[2])].begin;
-    first = std::min(first, cluster);
-    table[zone.z.of(bounds_[cluster].lower[2])].end = cluster + 1;
-  }
-  IndexRange running{clusters.end, clusters.begin};
-  for (int up = 0, down = zone.z.count - 1; down >= 0; ++up, --down) {
-    table[up].end = running.end = std::max(running.end, table[up].end);
-    table[down].begin = running.begin = std::min(running.begin, table[down].begin);
   }
 }
 
@@ -140,25 +130,24 @@ Work ClusterGrid::sort(std::span<const Atom> home, std::span<const Ghost> ghosts
   atom_in_slot_.make_room(clusters * cluster_size);
   slot_of_atom_.make_room(home.size() + ghosts.size());
   bounds_.make_room(clusters);
+  for (PageArray<float>& along : coordinates_)
+    along.make_room(clusters * cluster_size + most_lanes);
 #pragma omp parallel num_threads(threads_)
   {
-    std::vector<int> counts;
-    std::vector<Member> sorted;
     for (const Zone& zone : zones_) {
 #pragma omp for schedule(static) nowait
       for (int column = zone.first_column; column < zone.column(zone.x.count, 0); ++column) {
-        cut_column(zone, column, counts, sorted);
-        index_column(zone, column);
+        cut_column(zone, column);
       }
     }
   }
 
   // Per atom: three passes over its position, its member record written and read, its two index
-  // entries, and its share of the tables. The sort's scratch space stays in the nearest cache.
+  // entries, its coordinates, and its share of the tables. A column stays in the nearest cache.
   const auto atoms = static_cast<double>(home.size() + ghosts.size());
-  const double tables = sizeof(BoundingBox) + z_bins_per_cluster * sizeof(IndexRange);
-  const double kept = 2 * sizeof(Member) + 2 * sizeof(int) + tables / cluster_size;
-  const double scratch = 3 * sizeof(Member) + (3 * sort_bins_per_atom + 4) * sizeof(int);
+  const double tables = (sizeof(BoundingBox) + z_bins_per_cluster * sizeof(int)) / cluster_size;
+  const double kept = 2 * sizeof(Member) + 2 * sizeof(int) + 3 * sizeof(float) + tables;
+  const double scratch = sizeof(Member) + 3 * sizeof(float) + 10 * sizeof(int);
   return {.flops = 24 * atoms,
           .bytes = (3 * sizeof(Vec3) + kept + scratch) * atoms,
           .streamed_bytes = (3 * sizeof(Vec3) + kept) * atoms};

@@ -39,22 +39,16 @@ class ClusterGrid {
   }
   [[nodiscard]] const BoundingBox& bounds(int cluster) const { return bounds_[cluster]; }
 
-  /// For each z bin of a column: `begin` is the first cluster that reaches up into the bin or past
-  /// it, and `end` follows the last one that reaches down into it or below.
-  [[nodiscard]] const IndexRange* z_table(const Zone& zone, int column) const {
+  /// For each z bin of a column, the slot of its first atom; then the slot after the column's last.
+  [[nodiscard]] const int* z_table(const Zone& zone, int column) const {
     return &z_tables_[z_table_start(zone, column)];
   }
+  /// By slot, with room to read a vector past the last. A filler lies on its column's last atom.
+  [[nodiscard]] const float* coordinates(int axis) const { return coordinates_[axis].data(); }
 
   /// -1 for a slot that only fills up a column's last cluster.
   [[nodiscard]] int atom_in(int slot) const { return atom_in_slot_[slot]; }
   [[nodiscard]] int slot_of(int atom) const { return slot_of_atom_[atom]; }
-
-  /// Swaps the atoms in two slots of one cluster.
-  void swap_slots(int a, int b) {
-    std::swap(atom_in_slot_[a], atom_in_slot_[b]);
-    slot_of_atom_[atom_in_slot_[a]] = a;
-    slot_of_atom_[atom_in_slot_[b]] = b;
-  }
 
  private:
   struct Member {
@@ -63,13 +57,11 @@ class ClusterGrid {
   };
 
   static std::ptrdiff_t z_table_start(const Zone& zone, int column) {
-    return zone.first_z_bin + std::ptrdiff_t{column - zone.first_column} * zone.z.count;
+    return zone.first_z_bin + std::ptrdiff_t{column - zone.first_column} * (zone.z.count + 1);
   }
   void lay_out_zones(const Census& census);
   void deal_into_columns(std::span<const Atom> home, std::span<const Ghost> ghosts);
-  void cut_column(const Zone& zone, int column, std::vector<int>& counts,
-                  std::vector<Member>& sorted);
-  void index_column(const Zone& zone, int column);
+  void cut_column(const Zone& zone, int column);
 
   const Domain& domain_;
   double list_cutoff_;
@@ -84,7 +76,8 @@ class ClusterGrid {
   PageArray<int> atom_in_slot_;
   PageArray<int> slot_of_atom_;
   PageArray<BoundingBox> bounds_;
-  PageArray<IndexRange> z_tables_;
+  PageArray<int> z_tables_;
+  std::array<PageArray<float>, 3> coordinates_;
 };
 
 }  // namespace mdperf::md

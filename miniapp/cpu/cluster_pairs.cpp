@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "miniapp/cpu/pair_filter.hpp"
+#include "miniapp/cpu/pair_pruning.hpp"
 #include "miniapp/cpu/pair_search.hpp"
 #include "miniapp/cpu/threads.hpp"
 
@@ -27,61 +27,45 @@ ClusterPairs<Real>::ClusterPairs(const BackendContext& context, int threads)
       grid_(context.domain, context.settings.list_cutoff(), threads),
       lists_(static_cast<std::size_t>(threads) * stages_),
       pruned_(lists_.size()),
-      exclusions_(lists_.size()),
+
       thread_forces_(threads),
       totals_(threads) {}
 
-/// A place that no atom, other filler or periodic image of one comes near.
+/// Puts a filler where no atom, other filler or periodic image of one comes near.
 template <class Real>
-Vec3 ClusterPairs<Real>::filler_position(int slot) const {
+void ClusterPairs<Real>::clear_slot(int slot) {
   constexpr int side = 2048;
   const double spacing =
       2 * (std::ranges::max(context_.domain.size()) + context_.settings.list_cutoff());
   const Grid site{slot % side + 2, slot / side % side, slot / side / side};
-  return {spacing * site[0], spacing * site[1], spacing * site[2]};
-}
-
-/// Also moves the atoms with Lennard-Jones to the cluster's first lanes.
-template <class Real>
-void ClusterPairs<Real>::fill_parameters(int cluster, std::span<const Atom> home,
-                                         std::span<const Ghost> ghosts) {
-  Cluster<Real>& rows = parameters_[cluster] = {};
-  Row<std::uint32_t>& keys = keys_[cluster];
-  const int first = cluster * cluster_size;
-  for (int lane = 0, front = 0; lane < cluster_size; ++lane) {
-    const int atom = grid_.atom_in(first + lane);
-    if (atom < 0) {
-      keys[lane] = keys[0];  // It gives no further tile an exclusion.
-      continue;
-    }
-    const Site site = context_.field.site(atom < std::ssize(home) ? home[atom].id
-                                                                  : ghosts[atom - home.size()].id);
-    const AtomKind& kind = context_.field.kinds[site.kind];
-    const auto own = converted<Real>(Vec3{kind.charge, kind.root_c6, kind.root_c12});
-    for (int row = 0; row < 3; ++row) rows[row][lane] = own[row];
-    keys[lane] = static_cast<std::uint32_t>(site.exclusion_key);
-    if (kind.root_c6 == 0 && kind.root_c12 == 0) continue;
-    for (Row<Real>& row : rows) std::swap(row[front], row[lane]);
-    std::swap(keys[front], keys[lane]);
-    grid_.swap_slots(first + front++, first + lane);
-  }
+  positions_[slot] = forces_[slot] = {};
+  for (int d = 0; d < 3; ++d) positions_[slot][d] = static_cast<Real>(spacing * site[d]);
+  if (!context_.field.ewald()) return;
+  parameters_[slot] = {};
+  marks_[slot] = 0;
 }
 
 template <class Real>
 void ClusterPairs<Real>::fill(IndexRange clusters, std::span<const Atom> home,
                               std::span<const Ghost> ghosts) {
   const int own = static_cast<int>(home.size());
-  for (int cluster = clusters.begin; cluster < clusters.end; ++cluster) {
-    if (context_.field.ewald()) fill_parameters(cluster, home, ghosts);
-    if (context_.field.embedded()) slopes_[cluster] = {};
-    forces_[cluster] = {};
-    for (int slot = cluster * cluster_size; slot < (cluster + 1) * cluster_size; ++slot) {
-      const int atom = grid_.atom_in(slot);
-      const Vec3 position = atom < 0     ? filler_position(slot)
-                            : atom < own ? home[atom].position
-                                         : ghosts[atom - own].position;
-      for (int d = 0; d < 3; ++d) at_slot(positions(), slot, d) = static_cast<Real>(position[d]);
+  const bool has_charges = context_.field.ewald() != nullptr;
+  for (int slot = clusters.slots().begin; slot < clusters.slots().end; ++slot) {
+    const int atom = grid_.atom_in(slot);
+    if (atom < 0) {
+      clear_slot(slot);
+      continue;
     }
+    const auto [x, y, z] =
+        converted<Real>(atom < own ? home[atom].position : ghosts[atom - own].position);
+    positions_[slot] = {x, y, z, 0};
+    forces_[slot] = {};
+    if (!has_charges) continue;
+    const Site site = context_.field.site(atom < own ? home[atom].id : ghosts[atom - own].id);
+    const AtomKind& kind = context_.field.kinds[site.kind];
+    positions_[slot][3] = static_cast<Real>(kind.charge);
+    parameters_[slot] = ewald_parameters<Real>(kind, site.exclusion_key);
+    marks_[slot] = mark_of(site.exclusion_key, kind.root_c6 != 0 || kind.root_c12 != 0);
   }
 }
 
@@ -90,17 +74,18 @@ Work ClusterPairs<Real>::search(std::span<const Atom> home, std::span<const Ghos
   Work work = grid_.sort(home, ghosts);
   home_ = grid_.zones().front().clusters;
   ghosts_ = {home_.end, grid_.cluster_count()};
-  positions_.make_room(ghosts_.end);
-  forces_.make_room(ghosts_.end);
+  const int slots = padding_slot(threads_);
+  positions_.make_room(slots);
+  forces_.make_room(slots);
   if (context_.field.ewald()) {
-    parameters_.make_room(ghosts_.end);
-    keys_.make_room(ghosts_.end);
+    parameters_.make_room(slots);
+    marks_.make_room(slots);
   }
-  if (context_.field.embedded()) slopes_.make_room(ghosts_.end);
-  thread_forces_.set_clusters(home_, ghosts_);
+  thread_forces_.set_clusters(home_, ghosts_, slots);
   on_each_thread(threads_, [&](int thread) {
     fill(home_.part(thread, threads_), home, ghosts);
     fill(ghosts_.part(thread, threads_), home, ghosts);
+    for (int n = 0; n < most_lanes; ++n) clear_slot(padding_slot(thread) + n);
   });
   const double filled = static_cast<double>(home.size_bytes() + ghosts.size_bytes()) +
                         (2 * cluster_bytes + parameter_bytes()) * ghosts_.end;
@@ -118,20 +103,12 @@ Work ClusterPairs<Real>::search(std::span<const Atom> home, std::span<const Ghos
 
 template <class Real>
 Work ClusterPairs<Real>::search_stage(int thread, int stage) {
-  const int index = thread * stages_ + stage;
-  PairList& list = lists_[index];
-  const double reach = context_.settings.list_cutoff();
+  PairList& list = lists_[thread * stages_ + stage];
+  list.padding_slot = padding_slot(thread);
+  const SearchTask task{grid_, context_.domain, context_.settings.list_cutoff(), marks_.data()};
   const int own_stages = std::max(1, stages_ - 1);
-  Work work =
-      stage < own_stages
-          ? search_own_pairs(grid_, positions(), context_.domain, reach,
-                             home_.part(thread, threads_).part(stage, own_stages), list)
-          : search_halo_pairs(grid_, positions(), context_.domain, reach, thread, threads_, list);
-  if (!context_.field.ewald()) return work;
-  find_exclusions(keys_.data(), list, exclusions_[index]);
-  const double key_bytes = sizeof(Row<std::uint32_t>);
-  return work +=
-         {.bytes = list.bytes() + key_bytes * list.partner_count, .streamed_bytes = list.bytes()};
+  if (stage == own_stages) return search_halo_pairs(task, thread, threads_, list);
+  return search_own_pairs(task, home_.part(thread, threads_).part(stage, own_stages), list);
 }
 
 template <class Real>
@@ -148,7 +125,7 @@ void ClusterPairs<Real>::prune_lists(IndexRange stages) {
     Work work;
     for (int stage = stages.begin; stage < stages.end; ++stage) {
       const int index = thread * stages_ + stage;
-      work += prune_pairs(lists_[index], exclusions_[index], positions(), context_.domain.box,
+      work += prune_pairs(lists_[index], positions(), context_.domain.box,
                           context_.settings.pruned_cutoff(), pruned_[index]);
     }
     return work;
@@ -165,9 +142,9 @@ void ClusterPairs<Real>::run_kernel(int end, bool with_sums, bool densities_only
     for (int thread = 0; thread < threads_; ++thread) {
       for (int index = thread * stages_ + next_stage_; index < thread * stages_ + end; ++index) {
         totals_[thread] += add_pair_forces(PairTask<Real>{
-            &law_, &current_lists()[index], &exclusions_[index], positions(), parameters_.data(),
-            slopes_.data(), thread_forces_.target(thread, forces()),
-            converted<Real>(context_.domain.box), cutoff2, with_sums, densities_only});
+            &law_, &current_lists()[index], positions(), parameters_.data(),
+            thread_forces_.target(thread, forces()), converted<Real>(context_.domain.box), cutoff2,
+            with_sums, densities_only});
       }
     }
     if (end == stages_) {
@@ -188,7 +165,7 @@ void ClusterPairs<Real>::work_ahead(Field field, const StepPlan& plan) {
 
 template <class Real>
 PairTotals ClusterPairs<Real>::finish_pass(bool with_sums, bool densities_only) {
-  std::fill(forces() + ghosts_.begin, forces() + ghosts_.end, Cluster<Real>{});
+  std::fill(forces() + ghosts_.slots().begin, forces() + ghosts_.slots().end, Quad<Real>{});
   run_kernel(stages_, with_sums, densities_only);
   PairTotals all;
   for (PairTotals& totals : totals_) all += std::exchange(totals, {});
@@ -231,14 +208,13 @@ double ClusterPairs<Real>::embed() {
   Region region(label);
   const Spline& embedding = context_.field.embedded()->embedding;
   const double slots = cluster_size * home_.size();
-  const double streamed = (3 * sizeof(Real) + sizeof(int)) * slots;
+  const double streamed = (4 * sizeof(Quad<Real>) + sizeof(int)) * slots;
   region.count({20 * slots, 20 * slots, streamed + 4 * sizeof(double) * slots, streamed});
   return sum_over_threads(threads_, [&](int thread) {
     double energy = 0;
     for_each_atom(home_.part(thread, threads_), [&](int slot, int /*atom*/) {
-      const SplinePoint point =
-          spline_point(embedding, std::exchange(at_slot(forces(), slot, 0), 0));
-      at_slot(slopes_.data(), slot) = static_cast<Real>(point.slope);
+      const SplinePoint point = spline_point(embedding, std::exchange(forces_[slot][0], 0));
+      positions_[slot][3] = static_cast<Real>(point.slope);
       energy += point.value;
     });
     return energy;
@@ -253,12 +229,12 @@ void ClusterPairs<Real>::load(std::span<const Quad<Real>> atoms, IndexRange clus
   const bool with_slopes = context_.field.embedded() != nullptr;
   on_each_thread(threads_, [&](int thread) {
     for_each_atom(clusters.part(thread, threads_), [&](int slot, int atom) {
-      for (int d = 0; d < 3; ++d) at_slot(positions(), slot, d) = atoms[atom][d];
-      if (with_slopes) at_slot(slopes_.data(), slot) = atoms[atom][3];
+      std::copy_n(atoms[atom].begin(), 3, positions_[slot].begin());
+      if (with_slopes) positions_[slot][3] = atoms[atom][3];
     });
   });
   const double atom_bytes = static_cast<double>(atoms.size_bytes()) / ghosts_.end;
-  const double bytes = (atom_bytes + cluster_bytes + sizeof(Row<int>)) * clusters.size();
+  const double bytes = (atom_bytes + cluster_bytes + cluster_size * sizeof(int)) * clusters.size();
   region.count({.bytes = bytes, .streamed_bytes = bytes});
 }
 
@@ -270,24 +246,22 @@ void ClusterPairs<Real>::unload(Field field, std::span<Quad<Real>> sums, Unloadi
     for (const IndexRange clusters : {home_, ghosts_}) {
       const IndexRange share = clusters.part(thread, threads_);
       for_each_atom(share, [&](int slot, int atom) {
-        if (how == Unloading::replace) sums[atom] = {};
-        if (field == Field::density) {
-          sums[atom][3] += std::exchange(at_slot(forces(), slot, 0), 0);
-        } else {
-          for (int d = 0; d < 3; ++d) sums[atom][d] += std::exchange(at_slot(forces(), slot, d), 0);
-        }
+        Quad<Real> sum = std::exchange(forces_[slot], {});
+        if (field == Field::density) sum = {0, 0, 0, sum[0]};
+        for (int d = 0; d < 4 && how == Unloading::add; ++d) sum[d] += sums[atom][d];
+        sums[atom] = sum;
       });
     }
   });
-  const double flops = (field == Field::density ? 1 : 3) * static_cast<double>(sums.size());
-  const double bytes = 2 * static_cast<double>(sums.size_bytes()) +
-                       (2 * cluster_bytes + sizeof(Row<int>)) * ghosts_.end;
+  const bool adds = how == Unloading::add;
+  const double flops = adds ? 4 * static_cast<double>(sums.size()) : 0;
+  const double bytes = (adds ? 2 : 1) * static_cast<double>(sums.size_bytes()) +
+                       (2 * cluster_bytes + cluster_size * sizeof(int)) * ghosts_.end;
   region.count({.flops = flops, .bytes = bytes, .streamed_bytes = bytes});
 }
 
 template <class Real>
 double ClusterPairs<Real>::parameter_bytes() const {
-  if (context_.field.embedded()) return sizeof(Row<Real>);
   return context_.field.ewald() ? cluster_bytes : 0;
 }
 
@@ -300,9 +274,9 @@ double ClusterPairs<Real>::resident_bytes() const {
 
 template <class Real>
 double ClusterPairs<Real>::listed_pairs() const {
-  double tiles = 0;
-  for (const PairList& list : lists_) tiles += list.partner_count;
-  return tile_pairs * tiles;
+  std::size_t partners = 0;
+  for (const PairList& list : lists_) partners += list.size;
+  return static_cast<double>(cluster_size * partners);
 }
 
 template class ClusterPairs<float>;

@@ -40,34 +40,38 @@ class ClusterPairs {
   /// Hands over the clusters' forces, or their densities as the fourth number, and clears them.
   void unload(Field field, std::span<Quad<Real>> sums, Unloading how = Unloading::add);
 
-  /// An atom's number of a field. The densities lie in the forces' first row, which is free then.
+  /// An atom's number of a field. The densities lie in the forces' first number, which is free
+  /// then.
   Real& value(Field field, int atom, int dimension) {
     const int slot = grid_.slot_of(atom);
-    if (field == Field::embedding_slope) return at_slot(slopes_.data(), slot);
-    return at_slot(field == Field::position ? positions() : forces(), slot, dimension);
+    if (field == Field::embedding_slope) return positions_[slot][3];
+    return (field == Field::position ? positions_ : forces_)[slot][dimension];
   }
 
   [[nodiscard]] const ClusterGrid& grid() const { return grid_; }
   /// The clusters of the rank's own atoms.
   [[nodiscard]] IndexRange home() const { return home_; }
-  Cluster<Real>* positions() { return positions_.data(); }
-  Cluster<Real>* forces() { return forces_.data(); }
+  Quad<Real>* positions() { return positions_.data(); }
+  Quad<Real>* forces() { return forces_.data(); }
   [[nodiscard]] double resident_bytes() const;
   [[nodiscard]] double listed_pairs() const;
 
   /// Calls `visit(slot, atom)` for all but the fillers.
   void for_each_atom(IndexRange clusters, auto visit) const {
-    for (int slot = clusters.begin * cluster_size; slot < clusters.end * cluster_size; ++slot) {
+    for (int slot = clusters.slots().begin; slot < clusters.slots().end; ++slot) {
       if (const int atom = grid_.atom_in(slot); atom >= 0) visit(slot, atom);
     }
   }
 
  private:
-  static constexpr double cluster_bytes = sizeof(Cluster<Real>);
+  static constexpr double cluster_bytes = cluster_size * sizeof(Quad<Real>);
 
-  [[nodiscard]] Vec3 filler_position(int slot) const;
+  /// After the ghosts', each thread has slots of its own to pad its lists with.
+  [[nodiscard]] int padding_slot(int thread) const {
+    return ghosts_.slots().end + thread * most_lanes;
+  }
+  void clear_slot(int slot);
   void fill(IndexRange clusters, std::span<const Atom> home, std::span<const Ghost> ghosts);
-  void fill_parameters(int cluster, std::span<const Atom> home, std::span<const Ghost> ghosts);
   Work search_stage(int thread, int stage);
   void prune_lists(IndexRange stages);
   void load(std::span<const Quad<Real>> atoms, IndexRange clusters);
@@ -88,14 +92,12 @@ class ClusterPairs {
   ClusterGrid grid_;
   IndexRange home_;
   IndexRange ghosts_;
-  PageArray<Cluster<Real>> positions_;
-  PageArray<Cluster<Real>> forces_;
-  PageArray<Cluster<Real>> parameters_;
-  PageArray<Row<std::uint32_t>> keys_;
-  PageArray<Row<Real>> slopes_;
-  std::vector<PairList> lists_;  ///< This and the next two are by thread, then stage.
+  PageArray<Quad<Real>> positions_;  ///< These four are by slot.
+  PageArray<Quad<Real>> forces_;
+  PageArray<Quad<Real>> parameters_;
+  PageArray<std::uint32_t> marks_;
+  std::vector<PairList> lists_;  ///< This and the next are by thread, then stage.
   std::vector<PairList> pruned_;
-  std::vector<Exclusions> exclusions_;
   ThreadForces<Real> thread_forces_;
   int next_stage_ = 0;
   std::vector<PairTotals> totals_;  ///< By thread, of the pass that is under way.

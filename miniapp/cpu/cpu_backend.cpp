@@ -96,7 +96,7 @@ class CpuBackend final : public Backend {
             .simd = target.name,
             .simd_bits = target.bits,
             .cluster_i = has_clusters ? cluster_size : 1,
-            .cluster_j = has_clusters ? cluster_size : 1};
+            .cluster_j = 1};
   }
 
  private:

@@ -3,46 +3,39 @@
 namespace mdperf::md {
 
 template <class Real>
-void kick_and_drift(IndexRange clusters, Real kick, Real timestep, Cluster<Real>* positions,
-                    Cluster<Real>* velocities, Cluster<Real>* forces) {
-  for (int c = clusters.begin; c < clusters.end; ++c) {
-    Cluster<Real> x = positions[c];
-    Cluster<Real> v = velocities[c];
-    const Cluster<Real> f = forces[c];
-    for (int d = 0; d < 3; ++d) {
-      for (int lane = 0; lane < cluster_size; ++lane) {
-        v[d][lane] += kick * f[d][lane];
-        x[d][lane] += timestep * v[d][lane];
-      }
+void kick_and_drift(IndexRange slots, Real kick, Real timestep, Quad<Real>* positions,
+                    Quad<Real>* velocities, Quad<Real>* forces) {
+  for (int slot = slots.begin; slot < slots.end; ++slot) {
+    Quad<Real> x = positions[slot];
+    Quad<Real> v = velocities[slot];
+    const Quad<Real> f = forces[slot];
+    for (int d = 0; d < 4; ++d) {
+      v[d] += kick * f[d];
+      x[d] += timestep * v[d];
     }
-    positions[c] = x;
-    velocities[c] = v;
-    forces[c] = {};
+    positions[slot] = x;
+    velocities[slot] = v;
+    forces[slot] = {};
   }
 }
 
 template <class Real>
-double kinetic_energy_after(IndexRange clusters, Real kick, const Cluster<Real>* velocities,
-                            const Cluster<Real>* forces) {
-  std::array<double, cluster_size> sums{};
-  for (int c = clusters.begin; c < clusters.end; ++c) {
-    for (int d = 0; d < 3; ++d) {
-      for (int lane = 0; lane < cluster_size; ++lane) {
-        const double velocity = velocities[c][d][lane] + kick * forces[c][d][lane];
-        sums[lane] += velocity * velocity;
-      }
+double kinetic_energy_after(IndexRange slots, Real kick, const Quad<Real>* velocities,
+                            const Quad<Real>* forces) {
+  Quad<double> sums{};
+  for (int slot = slots.begin; slot < slots.end; ++slot) {
+    for (int d = 0; d < 4; ++d) {
+      const double velocity = velocities[slot][d] + kick * forces[slot][d];
+      sums[d] += velocity * velocity;
     }
   }
-  return (sums[0] + sums[1] + sums[2] + sums[3]) / 2;
+  return (sums[0] + sums[1] + sums[2]) / 2;
 }
 
-template void kick_and_drift(IndexRange, float, float, Cluster<float>*, Cluster<float>*,
-                             Cluster<float>*);
-template void kick_and_drift(IndexRange, double, double, Cluster<double>*, Cluster<double>*,
-                             Cluster<double>*);
-template double kinetic_energy_after(IndexRange, float, const Cluster<float>*,
-                                     const Cluster<float>*);
-template double kinetic_energy_after(IndexRange, double, const Cluster<double>*,
-                                     const Cluster<double>*);
+template void kick_and_drift(IndexRange, float, float, Quad<float>*, Quad<float>*, Quad<float>*);
+template void kick_and_drift(IndexRange, double, double, Quad<double>*, Quad<double>*,
+                             Quad<double>*);
+template double kinetic_energy_after(IndexRange, float, const Quad<float>*, const Quad<float>*);
+template double kinetic_energy_after(IndexRange, double, const Quad<double>*, const Quad<double>*);
 
 }  // namespace mdperf::md

@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
 
-/// One i-cluster against its partners, with its positions and sums held in registers.
+/// One cluster against its partners, in the first and last of the passes of terms/batch.hpp.
 template <class Real>
 class ClusterKernel {
   using T = Tile<Real>;
@@ -23,119 +23,113 @@ class ClusterKernel {
   static constexpr typename T::Tag d{};
 
  public:
-  HWY_INLINE ClusterKernel(const Cluster<Real>& cluster, Real cutoff2)
-      : cutoff2_(hn::Set(d, cutoff2)) {
-    for (int c = 0; c < 3; ++c) {
-      for (int k = 0; k < T::vectors; ++k) {
-        xi_[c][k] = T::load_i(cluster[c], k);
-        fi_[c][k] = hn::Zero(d);
-      }
+  HWY_INLINE ClusterKernel(const PairTask<Real>& task, const ListEntry& entry)
+      : cluster_(displaced(task.positions, entry, task.box)),
+        cutoff2_(hn::Set(d, task.cutoff2)),
+        positions_(task.positions),
+        forces_(entry.spills ? task.forces.spill : task.forces.shared) {
+    for (auto& atom : sums_) {
+      for (Vector& sum : atom) sum = hn::Zero(d);
     }
   }
 
-  template <bool is_self, class Terms>
-  HWY_INLINE void measure(const Cluster<Real>& xj, int tile, Terms& terms) const {
-    Vector r2[T::vectors];
-    for (int k = 0; k < T::vectors; ++k) {
-      const Vector x = separation(xj, 0, k);
-      const Vector y = separation(xj, 1, k);
-      const Vector z = separation(xj, 2, k);
-      r2[k] = hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
-      if constexpr (is_self) r2[k] = hn::Add(r2[k], hn::LoadU(d, &self_exclusion[k * T::lanes]));
+  template <bool with_itself, class Terms>
+  HWY_INLINE void measure(const Batch<Real>& batch, int tile, Terms& terms) const {
+    Vector partners[4];
+    T::gather(positions_, batch.partners + tile * T::lanes, partners);
+    for (int c = 0; c < Terms::partner_numbers; ++c) batch.gathered.set(tile, c, partners[c]);
+    for (int i = 0; i < cluster_size; ++i) {
+      Vector r2 = T::squared_distance(partners, cluster_.atoms[i]);
+      if constexpr (with_itself) {
+        // Partner n is the cluster's atom n + 1, and counts only for the atoms before that one.
+        const auto is_earlier = hn::FirstN(d, std::max(0, i - tile * T::lanes));
+        r2 = hn::IfThenElse(is_earlier, cutoff2_, r2);
+      }
+      terms.keep(tile, i, r2, cutoff2_);
     }
-    for (int k = 0; k < T::vectors; ++k) terms.keep(tile * T::vectors + k, r2[k], cutoff2_);
   }
 
   template <class Terms>
-  HWY_INLINE void push(const Cluster<Real>& xj, int tile, const Terms& terms,
-                       Cluster<Real>& forces_j) {
-    Vector scale[T::vectors];
-    for (int k = 0; k < T::vectors; ++k) scale[k] = terms.force_over_r(tile * T::vectors + k);
-    Vector fj[3][T::pieces];
-    for (int c = 0; c < 3; ++c) {
-      for (int k = 0; k < T::vectors; ++k) {
-        const Vector r = separation(xj, c, k);
-        fi_[c][k] = hn::MulAdd(scale[k], r, fi_[c][k]);
-        Vector& sum = fj[c][k % T::pieces];
-        sum = k < T::pieces ? hn::Mul(scale[k], r) : hn::MulAdd(scale[k], r, sum);
+  HWY_INLINE void push(const Batch<Real>& batch, int tile, const Terms& terms) {
+    Vector on_partners[3];
+    for (int i = 0; i < cluster_size; ++i) {
+      const Vector scale = terms.force_over_r(tile, i);
+      for (int c = 0; c < 3; ++c) {
+        const Vector r = hn::Sub(batch.gathered(tile, c), cluster_.atoms[i][c]);
+        sums_[i][c] = hn::MulAdd(scale, r, sums_[i][c]);
+        on_partners[c] = i == 0 ? hn::Mul(scale, r) : hn::MulAdd(scale, r, on_partners[c]);
       }
     }
-    T::subtract_from_j(fj, forces_j);
+    T::add(on_partners, forces_, batch.partners + tile * T::lanes);
   }
 
-  HWY_INLINE void add_densities(int tile, const EamTerms<Real>& terms, Row<Real>& densities_j) {
-    Vector sums[T::pieces];
-    for (int k = 0; k < T::vectors; ++k) {
-      const Vector density = terms.density(tile * T::vectors + k);
-      fi_[0][k] = hn::Add(fi_[0][k], density);
-      sums[k % T::pieces] = k < T::pieces ? density : hn::Add(sums[k % T::pieces], density);
+  HWY_INLINE void add_densities(const Batch<Real>& batch, int tile, const EamTerms<Real>& terms) {
+    Vector on_partners[3] = {hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+    for (int i = 0; i < cluster_size; ++i) {
+      sums_[i][0] = hn::Sub(sums_[i][0], terms.density(tile, i));
+      on_partners[0] = hn::Add(on_partners[0], terms.density(tile, i));
     }
-    for (int piece = 0; piece < T::pieces; ++piece) T::add_to_j(sums[piece], piece, densities_j);
+    T::add(on_partners, forces_, batch.partners + tile * T::lanes);
   }
 
-  template <int rows>
-  HWY_INLINE void finish(Cluster<Real>& forces_i) const {
-    for (int c = 0; c < rows; ++c) T::add_to_i(fi_[c], forces_i[c]);
+  HWY_INLINE void finish(int cluster) const {
+    for (int i = 0; i < cluster_size; ++i)
+      T::subtract_sums(sums_[i], forces_[cluster * cluster_size + i]);
   }
 
  private:
-  /// Added to r^2 within one cluster, which puts the pairs with j <= i out of range.
-  static constexpr Real far = Real{1e18F};
-  static constexpr Real self_exclusion[tile_pairs] = {far, 0,   0,   0, far, far, 0,   0,
-                                                      far, far, far, 0, far, far, far, far};
-
-  [[nodiscard]] HWY_INLINE Vector separation(const Cluster<Real>& xj, int c, int k) const {
-    return hn::Sub(xi_[c][k], T::load_j(xj[c], k % T::pieces));
-  }
-
-  Vector xi_[3][T::vectors];
-  Vector fi_[3][T::vectors];
+  ClusterLanes<Real> cluster_;
+  Vector sums_[cluster_size][3];  ///< Negated.
   Vector cutoff2_;
+  const Quad<Real>* positions_;
+  Quad<Real>* forces_;
 };
 
-/// What every tile costs. For forces it reads a cluster's positions twice, reads and writes its
-/// forces, and takes the separation twice.
+/// What every tile costs. A partner's position is read and kept, and its force is read and
+/// written. For forces, the position is read again and the separation taken twice.
 template <class Real, class Terms, bool densities_only>
 PairTotals tile_work(double tiles) {
   const double flops = densities_only ? 10 : geometry_flops + 3 + Terms::flops_per_pair;
-  const double rows = densities_only ? 5 : 12;
+  const double numbers = 12 + Terms::partner_numbers + (densities_only ? 0 : 3);
   const double scratch = densities_only ? 4 : Terms::scratch_accesses;
-  return {.flops = flops * tile_pairs * tiles,
-          .bytes = (rows * cluster_size + scratch * tile_pairs) * sizeof(Real) * tiles};
+  return {.flops = flops * Tile<Real>::pairs * tiles,
+          .bytes = (numbers + scratch * cluster_size) * Tile<Real>::lanes * sizeof(Real) * tiles};
 }
 
 template <class Real, class Terms, bool densities_only = false>
 HWY_NOINLINE PairTotals run_list(const PairTask<Real>& task) {
+  using T = Tile<Real>;
+  constexpr int batch_tiles = batch_partners / T::lanes;
   Terms terms(task);
-  PairTotals totals = tile_work<Real, Terms, densities_only>(task.list->partner_count);
-  const Cluster<Real>* const positions = task.positions;
-  const ForceTarget<Real> forces = task.forces;
-  for (std::size_t index = 0; index < task.list->entries.size(); ++index) {
-    const ListEntry entry = task.list->entries[index];
-    if (entry.partners.size() == 0) continue;
-    const int i = entry.cluster;
-    ClusterKernel<Real> kernel(displaced(positions[i], entry.image, task.box), task.cutoff2);
-    for (int done = 0; done < entry.partners.size(); done += batch_tiles) {
-      const int* const j = &task.list->partners[entry.partners.begin + done];
-      const int tiles = std::min(batch_tiles, entry.partners.size() - done);
-      const bool with_itself = entry.with_itself && done == 0;
-      if (with_itself) kernel.template measure<true>(positions[i], 0, terms);
-      for (int k = with_itself ? 1 : 0; k < tiles; ++k) {
-        kernel.template measure<false>(positions[j[k]], k, terms);
-      }
+  TileValues<Real> gathered;
+  PairTotals totals;
+  std::int64_t all_tiles = 0;
+  for (const ListEntry& entry : task.list->entries) {
+    ClusterKernel<Real> kernel(task, entry);
+    const int tiles = T::needed_for(entry.count);
+    all_tiles += tiles;
+    for (int done = 0; done < tiles; done += batch_tiles) {
+      const Batch<Real> batch{
+          entry.cluster * cluster_size, &task.list->partners[entry.first + done * T::lanes],
+          std::min(batch_tiles, tiles - done),
+          std::clamp(T::needed_for(entry.leading) - done, 0, batch_tiles), gathered};
+      const int own_tiles =
+          entry.with_itself && done == 0 ? std::min(T::needed_for(cluster_size - 1), tiles) : 0;
+      int tile = 0;
+      for (; tile < own_tiles; ++tile) kernel.template measure<true>(batch, tile, terms);
+      for (; tile < batch.tiles; ++tile) kernel.template measure<false>(batch, tile, terms);
       if constexpr (densities_only) {
-        terms.evaluate_densities({i, j, tiles});
-        for (int k = 0; k < tiles; ++k) kernel.add_densities(k, terms, forces[j[k]][0]);
+        terms.evaluate_densities(batch);
+        for (tile = 0; tile < batch.tiles; ++tile) kernel.add_densities(batch, tile, terms);
       } else {
-        // Four atoms exclude too few others to fill a batch.
-        const IndexRange masks = done == 0 ? task.exclusions->of(index) : IndexRange{};
-        terms.evaluate({i, j, tiles, masks}, task.with_sums ? &totals : nullptr);
-        for (int k = 0; k < tiles; ++k) kernel.push(positions[j[k]], k, terms, forces[j[k]]);
+        terms.evaluate(batch, task.with_sums ? &totals : nullptr);
+        for (tile = 0; tile < batch.tiles; ++tile) kernel.push(batch, tile, terms);
       }
     }
-    kernel.template finish<densities_only ? 1 : 3>(forces[i]);
+    kernel.finish(entry.cluster);
   }
-  if constexpr (requires { terms.work; }) totals += terms.work;
+  totals += tile_work<Real, Terms, densities_only>(static_cast<double>(all_tiles));
+  if constexpr (requires { terms.work(); }) totals += terms.work();
   return totals;
 }
 

@@ -1,3 +1,8 @@
+/// For each cluster of four atoms, the single atoms that are near any of them.
+///
+/// Pairing clusters with clusters, as Páll and Hess do (Comput. Phys. Commun. 184, 2641, 2013),
+/// spares the kernel a gather. But it makes it compute a third more pairs in water, and over half
+/// as many again in the melt, all out of range.
 #pragma once
 
 #include <array>
@@ -5,48 +10,54 @@
 #include <vector>
 
 #include "miniapp/cpu/cluster.hpp"
+#include "miniapp/system.hpp"
 
 namespace mdperf::md {
 
-/// One i-cluster, and the j-clusters that it meets in one periodic image.
+/// Where a slot's quad starts, in numbers, so that an address takes no multiplication.
+using Partner = std::uint32_t;
+inline constexpr Partner numbers_per_slot = 4;
+
+/// The lanes of the widest vector.
+inline constexpr int most_lanes = 16;
+
+/// One cluster, and the atoms that it meets in one periodic image.
 struct ListEntry {
+  std::size_t first = 0;  ///< In `PairList::partners`.
   int cluster = 0;
-  IndexRange partners;
+  int count = 0;
+  /// With charges, the partners that have Lennard-Jones or an exclusion come first. So many.
+  int leading = 0;
   std::array<signed char, 3> image{};  ///< Box lengths by which the partners are displaced.
-  bool with_itself = false;            ///< The first partner is the cluster itself.
+  bool with_itself : 1 = false;        ///< The first partners are the cluster's later atoms.
+  bool spills : 1 = false;             ///< It reaches atoms that the list's thread does not own.
 };
 
-/// One thread's share of the cluster pairs. Each pair is listed once.
+/// One thread's share of the pairs. Each is listed once.
 struct alignas(64) PairList {
   std::vector<ListEntry> entries;
-  std::vector<int> partners;  ///< Longer than `partner_count`, so that the search can write ahead.
-  int partner_count = 0;
+  /// Each entry's are padded to whole vectors. There is room to write ahead of `size`.
+  std::vector<Partner> partners;
+  std::size_t size = 0;
+  /// The first of `most_lanes` slots that are far from every atom, and that no other thread uses.
+  int padding_slot = 0;
 
   [[nodiscard]] double bytes() const {
-    return static_cast<double>(partner_count * sizeof(int) + entries.size() * sizeof(ListEntry));
+    return static_cast<double>(size * sizeof(Partner) + entries.size() * sizeof(ListEntry));
   }
 };
 
-/// The tiles that hold an excluded pair lead their entry's partners, so that the others pay
-/// nothing. A list shares this with its pruned copy, which keeps every entry and all of those
-/// tiles.
-struct alignas(64) Exclusions {
-  std::vector<int> first_mask;       ///< By entry, and one more. Empty if nothing is excluded.
-  std::vector<std::uint16_t> masks;  ///< Bit 4 i + j is set if that pair of the tile is excluded.
-
-  [[nodiscard]] IndexRange of(std::size_t entry) const {
-    return first_mask.empty() ? IndexRange{} : IndexRange{first_mask[entry], first_mask[entry + 1]};
-  }
-};
-
-/// The i-cluster as its partners see it.
+/// The positions of an entry's cluster, as its partners see them.
 template <class Real>
-Cluster<Real> displaced(Cluster<Real> cluster, const std::array<signed char, 3>& image,
-                        const std::array<Real, 3>& box) {
-  for (int d = 0; d < 3; ++d) {
-    for (Real& coordinate : cluster[d]) coordinate -= image[d] * box[d];
+std::array<Quad<Real>, cluster_size> displaced(const Quad<Real>* positions, const ListEntry& entry,
+                                               const std::array<Real, 3>& box) {
+  const Quad<Real> shift{entry.image[0] * box[0], entry.image[1] * box[1], entry.image[2] * box[2]};
+  std::array<Quad<Real>, cluster_size> atoms;
+  for (int i = 0; i < cluster_size; ++i) {
+    for (int d = 0; d < 4; ++d)
+      atoms[i][d] = positions[entry.cluster * cluster_size + i][d] - shift[d];
   }
-  return cluster;
+  return atoms;
 }
 
 }  // namespace mdperf::md

@@ -1,46 +1,40 @@
-// Two passes for each i-cluster, both nearly free of branches: the nearby columns' z tables give
-// runs of candidates, and a SIMD test of all sixteen distances keeps those in range.
+// Two passes for each cluster, both nearly free of branches: the nearby columns' z tables give runs
+// of candidates, and a test of their distances from all four atoms keeps those in range.
 #include "miniapp/cpu/pair_search.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "miniapp/cpu/pair_filter.hpp"
+#include "miniapp/cpu/near_columns.hpp"
+#include "miniapp/force_field.hpp"
 
-namespace mdperf::md {
-namespace {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "miniapp/cpu/pair_search.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-/// A column near the i-column, where its periodic image lies.
-struct NearColumn {
-  float x_lower, x_upper, y_lower, y_upper;
-  const IndexRange* z_table;
-};
+#include "miniapp/cpu/tile.hpp"
 
-/// The near columns of one zone in one periodic image.
-struct ColumnGroup {
-  const Zone* zone;
-  std::array<signed char, 2> image;
-  IndexRange columns;
-};
+HWY_BEFORE_NAMESPACE();
+namespace mdperf::md::HWY_NAMESPACE {
 
-/// Without the branch that std::max may compile to.
-float positive_part(float value) { return 0.5F * (value + std::abs(value)); }
-
-template <class Real>
 class Search {
+  using T = Tile<float>;
+  using Vector = T::Vector;
+  static constexpr T::Tag d{};
+  static constexpr T::IndexTag indices{};
+
  public:
-  Search(const ClusterGrid& grid, const Cluster<Real>* positions, const Domain& domain,
-         double list_cutoff, PairList& list)
-      : grid_(grid),
-        positions_(positions),
-        domain_(domain),
-        box_(converted<Real>(domain.box)),
-        cutoff2_(static_cast<Real>(list_cutoff * list_cutoff)),
-        // The grid is in single precision, so the coarse pass reaches a few roundings further.
-        reach_(static_cast<float>(list_cutoff + 1e-6 * std::ranges::max(domain.size()))),
-        list_(list) {
+  Search(const SearchTask& task, PairList& list)
+      : task_(task),
+        grid_(task.grid),
+        box_(converted<float>(task.domain.box)),
+        // The search is in single precision, so it reaches a few roundings further.
+        reach_(static_cast<float>(task.list_cutoff + 1e-6 * std::ranges::max(task.domain.size()))),
+        list_(list),
+        near_(task.grid, task.domain, reach_) {
     list.entries.clear();
-    list.partner_count = 0;
+    list.size = 0;
   }
 
   void search_zone(const Zone& zone, IndexRange share, std::span<const Zone> others) {
@@ -49,10 +43,11 @@ class Search {
         const IndexRange column = grid_.clusters_of(zone.column(ix, iy));
         const IndexRange mine{std::max(column.begin, share.begin), std::min(column.end, share.end)};
         if (mine.size() <= 0) continue;
-        find_near_columns(zone, ix, iy, others);
-        if (groups_.empty()) continue;
-        const IndexRange* const own_table =
-            zone.bits == 0 ? grid_.z_table(zone, zone.column(ix, iy)) : nullptr;
+        near_.find(zone, ix, iy, others);
+        if (near_.groups.empty()) continue;
+        const std::size_t most_runs = near_.slots / T::lanes + near_.z_tables.size() + 1;
+        if (runs_.size() < most_runs + runs_ahead) runs_.resize(most_runs + runs_ahead);
+        const int* const own_table = grid_.z_table(zone, zone.column(ix, iy));
         for (int cluster = mine.begin; cluster < mine.end; ++cluster) {
           search_cluster(cluster, own_table);
         }
@@ -61,218 +56,192 @@ class Search {
   }
 
   [[nodiscard]] Work work() const {
-    return {.flops = filter_flops_per_pair * tile_pairs * candidates_tested_ + 22 * columns_tested_,
-            .bytes = (sizeof(Cluster<Real>) + 2 * sizeof(int)) * candidates_tested_ +
-                     (sizeof(NearColumn) + (2 + run_length) * sizeof(int)) * columns_tested_,
+    const auto candidates = static_cast<double>(runs_tested_ * T::lanes);
+    const auto columns = static_cast<double>(columns_tested_);
+    const double numbers = task_.marks != nullptr ? 6 : 4;
+    return {.flops = distance_flops * cluster_size * candidates + 20 * columns,
+            .bytes = sizeof(float) * numbers * candidates + 64 * columns,
             .streamed_bytes = list_.bytes()};
   }
 
  private:
-  static constexpr int run_length = 8;
+  static constexpr int runs_ahead = 4;
 
-  [[nodiscard]] int images(int dimension) const { return domain_.is_split(dimension) ? 0 : 1; }
-
-  /// The bins of `other` that the span of bin `index` of `own` reaches in one image.
-  [[nodiscard]] IndexRange near_bins(const Bins& own, int index, const Bins& other,
-                                     float shift) const {
-    const float lower = own.edge(index) - reach_ - shift;
-    const float upper = own.edge(index + 1) + reach_ - shift;
-    if (upper < other.lower || lower > other.edge(other.count)) return {};
-    return {other.of(lower), other.of(upper) + 1};
-  }
-
-  void add_columns(const Zone& zone, int ix, int iy, const Zone& other, int sx, int sy) {
-    const auto shift_x = static_cast<float>(sx * domain_.box[0]);
-    const auto shift_y = static_cast<float>(sy * domain_.box[1]);
-    const IndexRange xs = near_bins(zone.x, ix, other.x, shift_x);
-    const IndexRange ys = near_bins(zone.y, iy, other.y, shift_y);
-    const int first = static_cast<int>(columns_.size());
-    for (int jx = xs.begin; jx < xs.end; ++jx) {
-      for (int jy = ys.begin; jy < ys.end; ++jy) {
-        // Within one zone, a pair of columns belongs to the one that comes first in x, then y.
-        const std::pair offset(jx + sx * other.x.count - ix, jy + sy * other.y.count - iy);
-        if (&zone == &other && offset <= std::pair(0, 0)) continue;
-        const int column = other.column(jx, jy);
-        columns_.push_back({other.x.edge(jx) + shift_x, other.x.edge(jx + 1) + shift_x,
-                            other.y.edge(jy) + shift_y, other.y.edge(jy + 1) + shift_y,
-                            grid_.z_table(other, column)});
-        most_candidates_ += grid_.clusters_of(column).size();
-      }
-    }
-    const IndexRange added{first, static_cast<int>(columns_.size())};
-    const bool holds_own_column = &zone == &other && sx == 0 && sy == 0;
-    if (added.size() > 0 || holds_own_column) {
-      groups_.push_back(
-          {&other, {static_cast<signed char>(sx), static_cast<signed char>(sy)}, added});
-    }
-  }
-
-  /// Groups of one image are adjacent, so that they can share a list entry.
-  void find_near_columns(const Zone& zone, int ix, int iy, std::span<const Zone> others) {
-    columns_.clear();
-    groups_.clear();
-    most_candidates_ = grid_.clusters_of(zone.column(ix, iy)).size() + run_length;
-    for (int sx = -images(0); sx <= images(0); ++sx) {
-      for (int sy = -images(1); sy <= images(1); ++sy) {
-        for (const Zone& other : others) {
-          if (other.bits >= zone.bits && zones_interact(zone.bits, other.bits)) {
-            add_columns(zone, ix, iy, other, sx, sy);
-          }
-        }
-      }
-    }
-    if (std::ssize(candidates_) < most_candidates_) candidates_.resize(most_candidates_);
-  }
-
-  /// Writes a whole run ahead, so that the usual short range takes no loop.
-  static int* append(int* out, int begin, int end) {
-    const int count = end - begin;
+  /// Cuts the slots into runs of a vector each, which all get the same `end`. Some are written
+  /// ahead, so that the usual short range takes no loop.
+  static HWY_INLINE IndexRange* add_runs(IndexRange slots, IndexRange* out) {
+    const int count = T::needed_for(slots.size());
     int written = 0;
     do {
-      for (int k = 0; k < run_length; ++k) out[written + k] = begin + written + k;
-      written += run_length;
+      for (int k = 0; k < runs_ahead; ++k) {
+        out[written + k] = {slots.begin + (written + k) * T::lanes, slots.end};
+      }
+      written += runs_ahead;
     } while (written < count);
-    return out + (count & ~(count >> 31));
+    return out + count;
   }
 
-  int* add_candidates(const ColumnGroup& group, const BoundingBox& box, int* out) {
-    const Bins bins = group.zone->z;
-    const float reach2 = reach_ * reach_;
-    for (int k = group.columns.begin; k < group.columns.end; ++k) {
-      const NearColumn& column = columns_[k];
-      const float dx =
-          positive_part(std::max(column.x_lower - box.upper[0], box.lower[0] - column.x_upper));
-      const float dy =
-          positive_part(std::max(column.y_lower - box.upper[1], box.lower[1] - column.y_upper));
-      const float left = reach2 - dx * dx - dy * dy;
-      const float dz = std::sqrt(std::abs(left));
-      const int begin = column.z_table[bins.of(box.lower[2] - dz)].begin;
-      const int end = column.z_table[bins.of(box.upper[2] + dz)].end;
-      out = append(out, begin, end & -static_cast<int>(left > 0));
+  HWY_INLINE IndexRange* add_candidates(const NearColumns::Group& group, const BoundingBox& box,
+                                        IndexRange* out) {
+    const Zone& zone = *group.zone;
+    const hn::RebindToSigned<T::Tag> integers;
+    const auto gap = [&](int axis, const Bins& bins, int column) HWY_ATTR {
+      const Vector apart = hn::Sub(hn::LoadU(d, &near_.middles[axis][column]),
+                                   hn::Set(d, (box.lower[axis] + box.upper[axis]) / 2));
+      const Vector touching = hn::Set(d, (box.upper[axis] - box.lower[axis] + bins.width()) / 2);
+      return hn::Max(hn::Sub(hn::Abs(apart), touching), hn::Zero(d));
+    };
+    const auto bin_of = [&](Vector z) HWY_ATTR {
+      const Vector bin =
+          hn::Mul(hn::Sub(z, hn::Set(d, zone.z.lower)), hn::Set(d, zone.z.per_length));
+      return hn::ConvertTo(
+          integers, hn::Clamp(bin, hn::Zero(d), hn::Set(d, static_cast<float>(zone.z.count - 1))));
+    };
+    for (int first = group.columns.begin; first < group.columns.end; first += T::lanes) {
+      const Vector dx = gap(0, zone.x, first);
+      const Vector dy = gap(1, zone.y, first);
+      const Vector left = hn::NegMulAdd(dy, dy, hn::NegMulAdd(dx, dx, hn::Set(d, reach_ * reach_)));
+      const Vector dz = hn::Sqrt(hn::Abs(left));
+      std::int32_t lower[T::lanes];
+      std::int32_t upper[T::lanes];
+      hn::StoreU(bin_of(hn::Sub(hn::Set(d, box.lower[2]), dz)), integers, lower);
+      hn::StoreU(bin_of(hn::Add(hn::Set(d, box.upper[2]), dz)), integers, upper);
+      unsigned reached =
+          T::bits_of(d, hn::Gt(left, hn::Zero(d))) & T::first_bits(group.columns.end - first);
+      for (; reached != 0; reached &= reached - 1) {
+        const int k = std::countr_zero(reached);
+        const int* const table = near_.z_tables[first + k];
+        out = add_runs({table[lower[k]], table[upper[k] + 1]}, out);
+      }
     }
     columns_tested_ += group.columns.size();
     return out;
   }
 
-  void search_cluster(int cluster, const IndexRange* own_table) {
-    for (int sz = -images(2); sz <= images(2); ++sz) {
+  void search_cluster(int cluster, const int* own_table) {
+    for (int sz = -near_.images(2); sz <= near_.images(2); ++sz) {
       BoundingBox box = grid_.bounds(cluster);
-      box.lower[2] -= static_cast<float>(sz * domain_.box[2]);
-      box.upper[2] -= static_cast<float>(sz * domain_.box[2]);
+      box.lower[2] -= static_cast<float>(sz) * box_[2];
+      box.upper[2] -= static_cast<float>(sz) * box_[2];
       const auto reaches = [&](const Bins& z) {
         return box.upper[2] + reach_ >= z.lower && box.lower[2] - reach_ <= z.edge(z.count);
       };
       if (sz != 0 && !reaches(grid_.zones()[0].z)) continue;
-      int* out = candidates_.data();
+      IndexRange* out = runs_.data();
       bool with_itself = false;
-      for (auto group = groups_.begin(); group != groups_.end(); ++group) {
+      for (auto group = near_.groups.begin(); group != near_.groups.end(); ++group) {
         const auto [sx, sy] = group->image;
         const Bins& z = group->zone->z;
         if (group->zone->bits == 0 && sx == 0 && sy == 0 && sz >= 0) {
-          // In its own column a cluster takes itself, the later ones, and all of the image above.
+          // In its own column a cluster takes the later atoms, and all of the image above.
           with_itself = sz == 0;
-          const int begin = with_itself ? cluster : own_table[z.of(box.lower[2] - reach_)].begin;
-          out = append(out, begin, own_table[z.of(box.upper[2] + reach_)].end);
+          const int begin =
+              with_itself ? cluster * cluster_size + 1 : own_table[z.of(box.lower[2] - reach_)];
+          out = add_runs({begin, own_table[z.of(box.upper[2] + reach_) + 1]}, out);
         }
         if (reaches(z)) out = add_candidates(*group, box, out);
-        if (group + 1 == groups_.end() || group[1].image != group->image) {
-          add_entry({cluster, {}, {sx, sy, static_cast<signed char>(sz)}, with_itself},
-                    {candidates_.data(), out});
-          out = candidates_.data();
-          with_itself = false;
-        }
+        if (group + 1 != near_.groups.end() && group[1].image == group->image) continue;
+        const ListEntry entry{.cluster = cluster,
+                              .image = {sx, sy, static_cast<signed char>(sz)},
+                              .with_itself = with_itself};
+        const std::span runs(runs_.data(), out);
+        task_.marks != nullptr ? keep_near<true>(entry, runs) : keep_near<false>(entry, runs);
+        out = runs_.data();
+        with_itself = false;
       }
     }
   }
 
-  void add_entry(ListEntry entry, std::span<const int> candidates) {
-    const std::size_t needed = list_.partner_count + candidates.size();
-    if (list_.partners.size() <= needed) list_.partners.resize(needed + needed / 8 + 1);
-    const int kept =
-        keep_in_range(displaced(positions_[entry.cluster], entry.image, box_), positions_,
-                      candidates, cutoff2_, &list_.partners[list_.partner_count]);
-    candidates_tested_ += static_cast<double>(candidates.size());
-    if (kept == 0) return;
-    entry.partners = {list_.partner_count, list_.partner_count + kept};
-    list_.entries.push_back(entry);
-    list_.partner_count += kept;
+  template <bool with_marks>
+  HWY_INLINE void keep_near(ListEntry entry, std::span<const IndexRange> runs) {
+    if (runs.empty()) return;
+    runs_tested_ += std::ssize(runs);
+    const std::size_t room = (runs.size() + 1) * T::lanes;
+    if (list_.partners.size() < list_.size + room)
+      list_.partners.resize((list_.size + room) * 9 / 8);
+    if (with_marks && trailing_.size() < room) trailing_.resize(room);
+
+    // Two marks differ by twice their keys' difference, and by their flags.
+    constexpr std::uint32_t mark_range = 2 * exclusion_range + 1;
+    const std::array coordinates{grid_.coordinates(0), grid_.coordinates(1), grid_.coordinates(2)};
+    const std::uint32_t* const marks = task_.marks;
+    std::array<Quad<float>, cluster_size> own;
+    T::Indices raised[cluster_size];
+    for (int i = 0; i < cluster_size; ++i) {
+      const int slot = entry.cluster * cluster_size + i;
+      for (int c = 0; c < 3; ++c) own[i][c] = coordinates[c][slot] - entry.image[c] * box_[c];
+      raised[i] = hn::Set(indices, with_marks ? marks[slot] + mark_range : 0);
+    }
+    const ClusterLanes<float> cluster(own);
+    const Vector reach2 = hn::Set(d, reach_ * reach_);
+    Partner* const begin = &list_.partners[list_.size];
+    Partner* end = begin;
+    Partner* trailing_end = trailing_.data();
+    for (const IndexRange run : runs) {
+      Vector others[3];
+      for (int c = 0; c < 3; ++c) others[c] = hn::LoadU(d, coordinates[c] + run.begin);
+      unsigned kept = cluster.near(others, reach2) & T::first_bits(run.size());
+      if constexpr (with_marks) {
+        const auto mark = hn::LoadU(indices, marks + run.begin);
+        auto least = hn::Sub(raised[0], mark);
+        for (int i = 1; i < cluster_size; ++i) least = hn::Min(least, hn::Sub(raised[i], mark));
+        const unsigned leads =
+            T::bits_of(indices, hn::Or(hn::TestBit(mark, hn::Set(indices, 1)),
+                                       hn::Lt(least, hn::Set(indices, 2 * mark_range + 1))));
+        trailing_end = T::append(partners_from(run.begin), kept & ~leads, trailing_end);
+        kept &= leads;
+      }
+      end = T::append(partners_from(run.begin), kept, end);
+    }
+    if constexpr (with_marks) {
+      entry.leading = static_cast<int>(end - begin);
+      end = std::copy(trailing_.data(), trailing_end, end);
+    }
+    add_entry(list_, entry, end);
   }
 
+  const SearchTask& task_;
   const ClusterGrid& grid_;
-  const Cluster<Real>* positions_;
-  const Domain& domain_;
-  std::array<Real, 3> box_;
-  Real cutoff2_;
+  std::array<float, 3> box_;
   float reach_;
   PairList& list_;
-  std::vector<NearColumn> columns_;
-  std::vector<ColumnGroup> groups_;
-  std::vector<int> candidates_;
-  int most_candidates_ = 0;
-  double columns_tested_ = 0;
-  double candidates_tested_ = 0;
+  NearColumns near_;
+  std::vector<IndexRange> runs_;
+  std::vector<Partner> trailing_;
+  std::int64_t columns_tested_ = 0;
+  std::int64_t runs_tested_ = 0;
 };
 
-}  // namespace
-
-template <class Real>
-Work search_own_pairs(const ClusterGrid& grid, const Cluster<Real>* positions, const Domain& domain,
-                      double list_cutoff, IndexRange clusters, PairList& list) {
-  Search<Real> search(grid, positions, domain, list_cutoff, list);
-  search.search_zone(grid.zones().front(), clusters, grid.zones().first(1));
+Work search_own(const SearchTask& task, IndexRange clusters, PairList& list) {
+  Search search(task, list);
+  search.search_zone(task.grid.zones().front(), clusters, task.grid.zones().first(1));
   return search.work();
 }
 
-template <class Real>
-Work search_halo_pairs(const ClusterGrid& grid, const Cluster<Real>* positions,
-                       const Domain& domain, double list_cutoff, int part, int parts,
-                       PairList& list) {
-  Search<Real> search(grid, positions, domain, list_cutoff, list);
-  for (const Zone& zone : grid.zones()) {
-    search.search_zone(zone, zone.clusters.part(part, parts), grid.zones().subspan(1));
+Work search_halo(const SearchTask& task, int part, int parts, PairList& list) {
+  Search search(task, list);
+  for (const Zone& zone : task.grid.zones()) {
+    search.search_zone(zone, zone.clusters.part(part, parts), task.grid.zones().subspan(1));
   }
   return search.work();
 }
 
-template <class Real>
-Work prune_pairs(const PairList& list, const Exclusions& exclusions, const Cluster<Real>* positions,
-                 const Vec3& box, double cutoff, PairList& pruned) {
-  const auto periods = converted<Real>(box);
-  pruned.entries = list.entries;
-  pruned.partners.resize(list.partners.size());
-  int count = 0;
-  for (std::size_t index = 0; index < list.entries.size(); ++index) {
-    ListEntry& entry = pruned.entries[index];
-    const std::span partners(&list.partners[entry.partners.begin], entry.partners.size());
-    const int fixed = exclusions.of(index).size();
-    int* const out = &pruned.partners[count];
-    std::copy_n(partners.begin(), fixed, out);
-    const int kept =
-        fixed + keep_in_range(displaced(positions[entry.cluster], entry.image, periods), positions,
-                              partners.subspan(fixed), static_cast<Real>(cutoff * cutoff),
-                              out + fixed);
-    entry.partners = {count, count + kept};
-    count += kept;
-  }
-  pruned.partner_count = count;
-  const auto tested = static_cast<double>(list.partner_count - std::ssize(exclusions.masks));
-  const double lists = list.bytes() + pruned.bytes();
-  return {.flops = filter_flops_per_pair * tile_pairs * tested,
-          .bytes = sizeof(Cluster<Real>) * tested + lists,
-          .streamed_bytes = lists};
+}  // namespace mdperf::md::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mdperf::md {
+
+HWY_EXPORT(search_own);
+HWY_EXPORT(search_halo);
+
+Work search_own_pairs(const SearchTask& task, IndexRange clusters, PairList& list) {
+  return HWY_DYNAMIC_DISPATCH(search_own)(task, clusters, list);
 }
 
-template Work prune_pairs(const PairList&, const Exclusions&, const Cluster<float>*, const Vec3&,
-                          double, PairList&);
-template Work prune_pairs(const PairList&, const Exclusions&, const Cluster<double>*, const Vec3&,
-                          double, PairList&);
-template Work search_own_pairs(const ClusterGrid&, const Cluster<float>*, const Domain&, double,
-                               IndexRange, PairList&);
-template Work search_halo_pairs(const ClusterGrid&, const Cluster<float>*, const Domain&, double,
-                                int, int, PairList&);
-template Work search_own_pairs(const ClusterGrid&, const Cluster<double>*, const Domain&, double,
-                               IndexRange, PairList&);
-template Work search_halo_pairs(const ClusterGrid&, const Cluster<double>*, const Domain&, double,
-                                int, int, PairList&);
+Work search_halo_pairs(const SearchTask& task, int part, int parts, PairList& list) {
+  return HWY_DYNAMIC_DISPATCH(search_halo)(task, part, parts, list);
+}
 
 }  // namespace mdperf::md
+#endif

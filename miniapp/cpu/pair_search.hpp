@@ -1,5 +1,7 @@
-/// Finds the cluster pairs that have an atom pair within the list cut-off.
+/// Finds for each cluster the atoms that are within the list cut-off of one of its own.
 #pragma once
+
+#include <cstdint>
 
 #include "instrumentation/region.hpp"
 #include "miniapp/cpu/cluster_grid.hpp"
@@ -7,20 +9,23 @@
 
 namespace mdperf::md {
 
-/// Lists the pairs among the rank's own atoms whose i-cluster is one of `clusters`.
-template <class Real>
-Work search_own_pairs(const ClusterGrid& grid, const Cluster<Real>* positions, const Domain& domain,
-                      double list_cutoff, IndexRange clusters, PairList& list);
+/// Tells the search which partners are to lead. Marks that are near each other may be excluded.
+inline std::uint32_t mark_of(std::int64_t exclusion_key, bool has_lennard_jones) {
+  return static_cast<std::uint32_t>(2 * exclusion_key + (has_lennard_jones ? 1 : 0));
+}
 
-/// Lists the pairs with a ghost whose i-cluster is in part `part` of `parts` of its zone.
-template <class Real>
-Work search_halo_pairs(const ClusterGrid& grid, const Cluster<Real>* positions,
-                       const Domain& domain, double list_cutoff, int part, int parts,
-                       PairList& list);
+struct SearchTask {
+  const ClusterGrid& grid;
+  const Domain& domain;
+  double list_cutoff;
+  /// By slot, with room to read a vector past the last. Null if there are no charges.
+  const std::uint32_t* marks = nullptr;
+};
 
-/// Copies the list without the tiles that have no pair within `cutoff` now.
-template <class Real>
-Work prune_pairs(const PairList& list, const Exclusions& exclusions, const Cluster<Real>* positions,
-                 const Vec3& box, double cutoff, PairList& pruned);
+/// Lists the pairs among the rank's own atoms whose cluster is one of `clusters`.
+Work search_own_pairs(const SearchTask& task, IndexRange clusters, PairList& list);
+
+/// Lists the pairs with a ghost whose cluster is in part `part` of `parts` of its zone.
+Work search_halo_pairs(const SearchTask& task, int part, int parts, PairList& list);
 
 }  // namespace mdperf::md

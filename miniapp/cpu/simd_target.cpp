@@ -6,8 +6,20 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "miniapp/cpu/simd_target.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+namespace mdperf::md::HWY_NAMESPACE {
+std::int64_t running_target() { return HWY_TARGET; }
+}  // namespace mdperf::md::HWY_NAMESPACE
+
+#if HWY_ONCE
 namespace mdperf::md {
 namespace {
+
+HWY_EXPORT(running_target);
 
 SimdTarget describe(std::int64_t target) {
   const std::string name = lower_case(hwy::TargetName(target));
@@ -16,7 +28,8 @@ SimdTarget describe(std::int64_t target) {
   return {name, name.starts_with("avx") ? 512 : 128};
 }
 
-/// Read once, because choosing a target hides the better ones from Highway.
+/// Read once: choosing a target hides the better ones from Highway, and asking it again would undo
+/// the choice.
 const std::vector<std::int64_t>& runnable() {
   static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   return targets;
@@ -30,7 +43,7 @@ std::vector<SimdTarget> simd_targets() {
   return targets;
 }
 
-SimdTarget current_simd_target() { return describe(hwy::SupportedAndGeneratedTargets().front()); }
+SimdTarget current_simd_target() { return describe(HWY_DYNAMIC_DISPATCH(running_target)()); }
 
 void choose_simd_target(const std::string& name) {
   std::vector<std::string> choices;
@@ -46,3 +59,4 @@ void choose_simd_target(const std::string& name) {
 }
 
 }  // namespace mdperf::md
+#endif

@@ -21,16 +21,17 @@ class SingleAtoms {
         timestep_(static_cast<Real>(context.settings.timestep)) {}
 
   Work set(const LocalAtoms& atoms) {
-    velocities_.make_room(pairs_.home().end);
-    ids_.make_room(static_cast<std::size_t>(pairs_.home().end) * cluster_size);
+    velocities_.make_room(pairs_.home().slots().end);
+    ids_.make_room(pairs_.home().slots().end);
     atoms_before_.assign(threads_ + 1, 0);
     on_each_thread(threads_, [&](int thread) {
       const IndexRange clusters = share(thread);
-      std::fill(velocities() + clusters.begin, velocities() + clusters.end, Cluster<Real>{});
+      std::fill(velocities() + clusters.slots().begin, velocities() + clusters.slots().end,
+                Quad<Real>{});
       int count = 0;
       pairs_.for_each_atom(clusters, [&](int slot, int atom) {
         const auto velocity = converted<Real>(atoms.home[atom].velocity);
-        for (int d = 0; d < 3; ++d) at_slot(velocities(), slot, d) = velocity[d];
+        for (int d = 0; d < 3; ++d) velocities_[slot][d] = velocity[d];
         ids_[slot] = atoms.home[atom].id;
         ++count;
       });
@@ -44,18 +45,20 @@ class SingleAtoms {
     on_each_thread(threads_, [&](int thread) {
       Atom* out = home.data() + atoms_before_[thread];
       pairs_.for_each_atom(share(thread), [&](int slot, int /*atom*/) {
-        *out++ = {read(pairs_.positions(), slot), read(velocities(), slot), ids_[slot]};
+        *out++ = {converted<double>(pairs_.positions()[slot]), converted<double>(velocities_[slot]),
+                  ids_[slot]};
       });
     });
-    const double bytes = static_cast<double>(home.size()) *
-                         (sizeof(Atom) + 6 * sizeof(Real) + sizeof(std::int64_t) + sizeof(int));
+    const double bytes = static_cast<double>(home.size()) * (sizeof(Atom) + 2 * sizeof(Quad<Real>) +
+                                                             sizeof(std::int64_t) + sizeof(int));
     return {.bytes = bytes, .streamed_bytes = bytes};
   }
 
   std::vector<Vec3> forces() {
     std::vector<Vec3> all;
-    pairs_.for_each_atom(
-        pairs_.home(), [&](int slot, int /*atom*/) { all.push_back(read(pairs_.forces(), slot)); });
+    pairs_.for_each_atom(pairs_.home(), [&](int slot, int /*atom*/) {
+      all.push_back(converted<double>(pairs_.forces()[slot]));
+    });
     return all;
   }
 
@@ -65,9 +68,10 @@ class SingleAtoms {
     const bool is_scaled = plan.velocity_scale != 1;
     on_each_thread(threads_, [&](int thread) {
       if (is_scaled) {
-        scale_velocities(share(thread), static_cast<Real>(plan.velocity_scale), velocities());
+        scale_velocities(share(thread).slots(), static_cast<Real>(plan.velocity_scale),
+                         velocities());
       }
-      kick_and_drift(share(thread), static_cast<Real>(plan.kick / mass_), timestep_,
+      kick_and_drift(share(thread).slots(), static_cast<Real>(plan.kick / mass_), timestep_,
                      pairs_.positions(), velocities(), pairs_.forces());
     });
     region.count(is_scaled ? pass_work(15, 8) : pass_work(12, 6));
@@ -78,7 +82,7 @@ class SingleAtoms {
     Region region(label);
     region.count(pass_work(12, 2));
     return {mass_ * sum_over_threads(threads_, [&](int thread) {
-              return kinetic_energy_after(share(thread), static_cast<Real>(kick / mass_),
+              return kinetic_energy_after(share(thread).slots(), static_cast<Real>(kick / mass_),
                                           velocities(), pairs_.forces());
             })};
   }
@@ -92,19 +96,17 @@ class SingleAtoms {
   ForceSums finish_forces() { return {}; }
 
   [[nodiscard]] double resident_bytes() const {
-    return static_cast<double>(sizeof(Cluster<Real>)) * pairs_.home().size();
+    return static_cast<double>(sizeof(Quad<Real>)) * pairs_.home().slots().size();
   }
 
  private:
-  static Vec3 read(Cluster<Real>* clusters, int slot) {
-    return {at_slot(clusters, slot, 0), at_slot(clusters, slot, 1), at_slot(clusters, slot, 2)};
-  }
-  Cluster<Real>* velocities() { return velocities_.data(); }
+  Quad<Real>* velocities() { return velocities_.data(); }
   [[nodiscard]] IndexRange share(int thread) const { return pairs_.home().part(thread, threads_); }
 
   [[nodiscard]] Work pass_work(double flops_per_atom, double arrays) const {
     const double bytes = arrays * resident_bytes();
-    return {flops_per_atom * cluster_size * pairs_.home().size(),
+    // The fourth number of each quad is computed too.
+    return {flops_per_atom * 4 / 3 * pairs_.home().slots().size(),
             flops_per_atom * atoms_before_.back(), bytes, bytes};
   }
 
@@ -113,7 +115,7 @@ class SingleAtoms {
   double mass_;
   Real timestep_;
   std::vector<int> atoms_before_;  ///< In the clusters of the threads before each.
-  PageArray<Cluster<Real>> velocities_;
+  PageArray<Quad<Real>> velocities_;
   PageArray<std::int64_t> ids_;
 };
 

@@ -1,65 +1,59 @@
 #include "miniapp/cpu/thread_forces.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
+#include <utility>
 
 namespace mdperf::md {
 
 template <class Real>
-void ThreadForces<Real>::set_clusters(IndexRange home, IndexRange ghosts) {
+void ThreadForces<Real>::set_clusters(IndexRange home, IndexRange ghosts, int slots) {
   home_ = home;
   ghosts_ = ghosts;
   if (threads() == 1) return;
-  for (Spill& spill : spills_) spill.forces.make_room(ghosts.end);
+  for (Spill& spill : spills_) spill.forces.make_room(slots);
 }
 
 template <class Real>
-IndexRange ThreadForces<Real>::owned(int thread) const {
-  return threads() == 1 ? IndexRange{0, ghosts_.end} : home_.part(thread, threads());
-}
-
-template <class Real>
-void ThreadForces<Real>::plan(int thread, std::span<const PairList> lists) {
+void ThreadForces<Real>::plan(int thread, std::span<PairList> lists) {
   if (threads() == 1) return;
-  constexpr unsigned word_bits = 64;
-  const IndexRange own = owned(thread);
-  std::vector<std::uint64_t> touched(ghosts_.end / word_bits + 1);
-  const auto touch = [&](int cluster) {
-    if (!own.contains(cluster)) touched[cluster / word_bits] |= 1ULL << (cluster % word_bits);
+  const IndexRange own = home_.part(thread, threads());
+  std::vector<unsigned char> touched(ghosts_.end);
+  const auto cluster_of = [](Partner partner) {
+    return static_cast<int>(partner / (numbers_per_slot * cluster_size));
   };
-  for (const PairList& list : lists) {
-    for (const ListEntry& entry : list.entries) touch(entry.cluster);
-    std::for_each_n(list.partners.begin(), list.partner_count, touch);
-  }
-
-  std::vector<int>& clusters = spills_[thread].clusters;
-  clusters.clear();
-  for (std::size_t word = 0; word < touched.size(); ++word) {
-    for (std::uint64_t bits = touched[word]; bits != 0; bits &= bits - 1) {
-      clusters.push_back(static_cast<int>(word * word_bits) + std::countr_zero(bits));
+  for (PairList& list : lists) {
+    for (ListEntry& entry : list.entries) {
+      const std::span partners(&list.partners[entry.first], entry.count);
+      int foreign = own.contains(entry.cluster) ? 0 : 1;
+      for (const Partner partner : partners) foreign += own.contains(cluster_of(partner)) ? 0 : 1;
+      entry.spills = foreign > 0;
+      if (!entry.spills) continue;
+      touched[entry.cluster] = 1;
+      for (const Partner partner : partners) touched[cluster_of(partner)] = 1;
     }
   }
+  std::vector<int>& clusters = spills_[thread].clusters;
+  clusters.clear();
+  for (int cluster = 0; cluster < ghosts_.end; ++cluster) {
+    if (touched[cluster] != 0) clusters.push_back(cluster);
+  }
 }
 
 template <class Real>
-ForceTarget<Real> ThreadForces<Real>::target(int thread, Cluster<Real>* forces) {
-  return {forces, spills_[thread].forces.data(), owned(thread)};
+ForceTarget<Real> ThreadForces<Real>::target(int thread, Quad<Real>* forces) {
+  return {forces, spills_[thread].forces.data()};
 }
 
 template <class Real>
-void ThreadForces<Real>::fold(int thread, Cluster<Real>* forces) {
+void ThreadForces<Real>::fold(int thread, Quad<Real>* forces) {
   for (Spill& spill : spills_) {
     for (const IndexRange range :
          {home_.part(thread, threads()), ghosts_.part(thread, threads())}) {
       auto next = std::ranges::lower_bound(spill.clusters, range.begin);
       for (; next != spill.clusters.end() && *next < range.end; ++next) {
-        const Cluster<Real> spilled = spill.forces[*next];
-        spill.forces[*next] = {};
-        for (int d = 0; d < 3; ++d) {
-          for (int lane = 0; lane < cluster_size; ++lane) {
-            forces[*next][d][lane] += spilled[d][lane];
-          }
+        for (int slot = *next * cluster_size; slot < (*next + 1) * cluster_size; ++slot) {
+          const Quad<Real> spilled = std::exchange(spill.forces[slot], {});
+          for (int d = 0; d < 4; ++d) forces[slot][d] += spilled[d];
         }
       }
     }

@@ -1,8 +1,8 @@
 /// Lets threads add forces without atomics.
 ///
-/// Each thread owns a slab of the rank's clusters and adds to those in place. What it adds to
-/// others, along the slab's face and in the halo, goes to a buffer of its own that is then folded
-/// in.
+/// Each thread owns a slab of the rank's clusters and adds to those in place. The entries of its
+/// list that reach others, along the slab's face and in the halo, add to a buffer of its own that
+/// is then folded in.
 #pragma once
 
 #include <span>
@@ -18,25 +18,24 @@ class ThreadForces {
  public:
   explicit ThreadForces(int threads) : spills_(threads) {}
 
-  /// `home` and `ghosts` are the ranges of clusters.
-  void set_clusters(IndexRange home, IndexRange ghosts);
-  /// Notes which clusters the thread's lists make it spill. Threads may call this at once.
-  void plan(int thread, std::span<const PairList> lists);
+  /// `home` and `ghosts` are the ranges of clusters, and `slots` includes those for padding.
+  void set_clusters(IndexRange home, IndexRange ghosts, int slots);
+  /// Marks the entries that spill, and notes their clusters. Threads may call this at once.
+  void plan(int thread, std::span<PairList> lists);
 
-  [[nodiscard]] ForceTarget<Real> target(int thread, Cluster<Real>* forces);
+  [[nodiscard]] ForceTarget<Real> target(int thread, Quad<Real>* forces);
   /// Once all kernels are done: folds every buffer into this thread's clusters, and clears them.
-  void fold(int thread, Cluster<Real>* forces);
+  void fold(int thread, Quad<Real>* forces);
 
   [[nodiscard]] std::size_t spilled_clusters() const;
 
  private:
   struct alignas(64) Spill {
-    PageArray<Cluster<Real>> forces;  ///< Indexed like the shared array; zero between steps.
-    std::vector<int> clusters;        ///< Ascending.
+    PageArray<Quad<Real>> forces;  ///< Indexed like the shared array; zero between steps.
+    std::vector<int> clusters;     ///< Ascending.
   };
 
   [[nodiscard]] int threads() const { return static_cast<int>(spills_.size()); }
-  [[nodiscard]] IndexRange owned(int thread) const;
 
   std::vector<Spill> spills_;
   IndexRange home_;

@@ -1,9 +1,5 @@
-/// The sixteen atom pairs of two clusters, laid over SIMD vectors of any width.
-///
-/// Pair p = 4 i + j sits in lane p % lanes of vector p / lanes. So with eight lanes, the first
-/// vector pairs i-atoms 0 and 1 with all four j-atoms. One list thus serves every instruction set.
-///
-/// Highway compiles this header once for each instruction set, which the guard allows for.
+/// A tile is a cluster's four atoms against as many partners as a vector has lanes: 4 x 16 with
+/// AVX-512 in single precision, 4 x 8 with AVX2, and 4 x 4 with NEON or SSE4.
 #if defined(MDPERF_TILE_HPP) == defined(HWY_TARGET_TOGGLE)
 #ifdef MDPERF_TILE_HPP
 #undef MDPERF_TILE_HPP
@@ -11,126 +7,113 @@
 #define MDPERF_TILE_HPP
 #endif
 
-#include <hwy/highway.h>
+#include <bit>
 
-#include "miniapp/cpu/cluster.hpp"
+#include "miniapp/cpu/quads.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
+inline constexpr double distance_flops = 8;
 
-// Operations that the scalar target lacks are called without hn::, so that they are looked up only
-// where they are used.
+/// For each byte, the numbers of its set bits. Highway's Compress has such a table, but with GCC
+/// its version 1.0 copies it to the stack in every call.
+alignas(32) inline constexpr auto set_bits = [] {
+  std::array<std::array<std::uint32_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned bits = byte, n = 0; bits != 0; bits &= bits - 1) {
+      table[byte][n++] = std::countr_zero(bits);
+    }
+  }
+  return table;
+}();
+
 template <class Real>
-struct Tile {
-  using Tag = hn::CappedTag<Real, tile_pairs>;
-  using Vector = hn::Vec<Tag>;
-  using Row = md::Row<Real>;
-  static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
-  static constexpr int vectors = tile_pairs / lanes;
-  /// Vectors that the four j-atoms take. Vector k holds the j-atoms of piece k % pieces.
-  static constexpr int pieces = lanes >= cluster_size ? 1 : cluster_size / lanes;
+struct Tile : Quads<Real> {
+  using typename Quads<Real>::Tag;
+  using typename Quads<Real>::Vector;
+  using Quads<Real>::lanes;
+  using IndexTag = hn::Rebind<std::uint32_t, Tag>;
+  using Indices = hn::Vec<IndexTag>;
+  static constexpr int pairs = cluster_size * lanes;
 
-  /// The i-atoms' values, as vector `k` needs them.
-  static HWY_INLINE Vector load_i(const Row& row, int k) {
-    const int first = k * lanes / cluster_size;
-    Vector values = hn::Set(Tag(), row[first]);
-    for (int i = 1; i < lanes / cluster_size; ++i) {
-      values = hn::IfThenElse(hn::FirstN(Tag(), static_cast<std::size_t>(i) * cluster_size), values,
-                              hn::Set(Tag(), row[first + i]));
-    }
-    return values;
+  static constexpr int needed_for(int partners) {
+    return static_cast<int>(static_cast<unsigned>(partners + lanes - 1) / lanes);
   }
 
-  static HWY_INLINE Vector load_j(const Row& row, int piece) {
-    if constexpr (lanes <= cluster_size) {
-      return hn::LoadU(Tag(), row.data() + piece * lanes);
-    } else if constexpr (sizeof(Row) == 16) {
-      return hn::LoadDup128(Tag(), row.data());
-    } else {
-      const auto half = hn::LoadU(hn::Half<Tag>(), row.data());
-      return Combine(Tag(), half, half);
-    }
+  static HWY_INLINE Vector squared_distance(const Vector* a, const Vector* b) {
+    const Vector x = hn::Sub(a[0], b[0]);
+    const Vector y = hn::Sub(a[1], b[1]);
+    const Vector z = hn::Sub(a[2], b[2]);
+    return hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
   }
 
-  /// The lanes of vector `k` that are set, as bits of a tile's sixteen.
-  static HWY_INLINE unsigned bits_of(hn::Mask<Tag> mask, int k) {
+  /// Bit n is lane n of a mask.
+  template <class D>
+  static HWY_INLINE unsigned bits_of(D d, hn::Mask<D> mask) {
     std::uint8_t bytes[8] = {};
-    hn::StoreMaskBits(Tag(), mask, bytes);
-    return static_cast<unsigned>(bytes[0] | bytes[1] << 8) << (k * lanes);
+    hn::StoreMaskBits(d, mask, bytes);
+    return lanes <= 8 ? bytes[0] : static_cast<unsigned>(bytes[0] | bytes[1] << 8);
   }
 
-  /// Subtracts from each j-atom the sum of its lanes. All loads come before the stores, which a
-  /// core that does not speculate past stores needs in order to overlap them.
-  static HWY_INLINE void subtract_from_j(const Vector (&values)[3][pieces],
-                                         Cluster<Real>& cluster) {
-    const hn::CappedTag<Real, cluster_size> d;
-    hn::Vec<decltype(d)> results[3][pieces];
-    for (int c = 0; c < 3; ++c) {
-      for (int p = 0; p < pieces; ++p) {
-        results[c][p] = hn::Sub(hn::LoadU(d, &cluster[c][p * lanes]), fold(Tag(), values[c][p]));
-      }
+  /// The bits of the first `count` lanes, or of all if it is larger. It is not negative.
+  static HWY_INLINE unsigned first_bits(int count) { return (1U << std::min(count, lanes)) - 1; }
+
+  /// Appends the lanes whose bits are set. `out` needs room for all.
+  static HWY_INLINE std::uint32_t* append(Indices values, unsigned bits, std::uint32_t* out) {
+    const IndexTag d;
+    if constexpr (lanes > 8) {
+      const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(bits),
+                                     static_cast<std::uint8_t>(bits >> 8)};
+      values = hn::CompressBits(values, bytes);
+    } else if constexpr (lanes > 1) {
+      values = TableLookupLanes(values, SetTableIndices(d, set_bits[bits].data()));
     }
-    for (int c = 0; c < 3; ++c) {
-      for (int p = 0; p < pieces; ++p) hn::StoreU(results[c][p], d, &cluster[c][p * lanes]);
-    }
-  }
-
-  static HWY_INLINE void add_to_j(Vector values, int piece, Row& row) {
-    const hn::CappedTag<Real, cluster_size> d;
-    Real* const sums = &row[piece * lanes];
-    hn::StoreU(hn::Add(hn::LoadU(d, sums), fold(Tag(), values)), d, sums);
-  }
-
-  /// Adds to each i-atom the sum of its lanes.
-  static HWY_INLINE void add_to_i(const Vector (&values)[vectors], Row& row) {
-    if constexpr (lanes < cluster_size) {
-      Real pairs[tile_pairs];
-      for (int k = 0; k < vectors; ++k) hn::StoreU(values[k], Tag(), pairs + k * lanes);
-      for (int p = 0; p < tile_pairs; ++p) row[p / cluster_size] += pairs[p];
-    } else {
-      const hn::CappedTag<Real, cluster_size> four;
-      hn::StoreU(hn::Add(hn::LoadU(four, row.data()), sum_in_fours(values)), four, row.data());
-    }
-  }
-
- private:
-  /// Adds the halves of a vector until at most four lanes are left.
-  template <class D>
-  static HWY_INLINE auto fold(D /*d*/, hn::Vec<D> values) {
-    if constexpr (hn::MaxLanes(D()) > cluster_size) {
-      const hn::Half<D> half;
-      return fold(half, hn::Add(hn::LowerHalf(half, values), UpperHalf(half, values)));
-    } else {
-      return values;
-    }
-  }
-
-  /// The sums of adjacent lanes of `low`, followed by those of `high`.
-  template <class D>
-  static HWY_INLINE hn::Vec<D> sum_adjacent(D d, hn::Vec<D> low, hn::Vec<D> high) {
-    return hn::Add(ConcatEven(d, high, low), ConcatOdd(d, high, low));
-  }
-
-  template <class D>
-  static HWY_INLINE auto sum_adjacent(D /*d*/, hn::Vec<D> values) {
-    const hn::Half<D> half;
-    return sum_adjacent(half, hn::LowerHalf(half, values), UpperHalf(half, values));
-  }
-
-  static HWY_INLINE auto sum_in_fours(const Vector (&values)[vectors]) {
-    const Tag d;
-    if constexpr (vectors == 4) {
-      return sum_adjacent(d, sum_adjacent(d, values[0], values[1]),
-                          sum_adjacent(d, values[2], values[3]));
-    } else if constexpr (vectors == 2) {
-      return sum_adjacent(d, sum_adjacent(d, values[0], values[1]));
-    } else {
-      return sum_adjacent(hn::Half<Tag>(), sum_adjacent(d, values[0]));
-    }
+    hn::StoreU(values, d, out);
+    return out + hwy::PopCount(bits);
   }
 };
+
+/// A cluster's positions, each number in every lane.
+template <class Real>
+struct ClusterLanes {
+  using T = Tile<Real>;
+  typename T::Vector atoms[cluster_size][3];
+
+  HWY_INLINE explicit ClusterLanes(const std::array<Quad<Real>, cluster_size>& positions) {
+    for (int i = 0; i < cluster_size; ++i) {
+      for (int c = 0; c < 3; ++c) atoms[i][c] = hn::Set(typename T::Tag(), positions[i][c]);
+    }
+  }
+
+  /// The bits of the lanes that are within the cut-off of any of the atoms.
+  HWY_INLINE unsigned near(const typename T::Vector* partners, typename T::Vector cutoff2) const {
+    auto nearest = T::squared_distance(partners, atoms[0]);
+    for (int i = 1; i < cluster_size; ++i) {
+      nearest = hn::Min(nearest, T::squared_distance(partners, atoms[i]));
+    }
+    return T::bits_of(typename T::Tag(), hn::Lt(nearest, cutoff2));
+  }
+};
+
+/// The partners in as many consecutive slots as a vector of floats has lanes.
+HWY_INLINE Tile<float>::Indices partners_from(int slot) {
+  const Tile<float>::IndexTag d;
+  return hn::Add(hn::Mul(hn::Iota(d, 0), hn::Set(d, numbers_per_slot)),
+                 hn::Set(d, static_cast<Partner>(slot) * numbers_per_slot));
+}
+
+/// Adds an entry whose partners have been written from the list's size up to `end`. The padding
+/// suits either precision.
+HWY_INLINE void add_entry(PairList& list, ListEntry entry, Partner* end) {
+  using T = Tile<float>;
+  entry.first = list.size;
+  entry.count = static_cast<int>(end - &list.partners[entry.first]);
+  if (entry.count == 0) return;
+  list.entries.push_back(entry);
+  hn::StoreU(partners_from(list.padding_slot), T::IndexTag(), end);
+  list.size += T::needed_for(entry.count) * T::lanes;
+}
 
 }  // namespace mdperf::md::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

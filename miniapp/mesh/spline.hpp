@@ -29,14 +29,22 @@ template <class Real, int order>
 struct SplineLanes {
   static constexpr int lanes = lanes_for(order);
   using Vector [[gnu::vector_size(lanes * sizeof(Real))]] = Real;
+  using Four [[gnu::vector_size(4 * sizeof(Real))]] = Real;
 
   static void load(Vector& to, const Real* from) { std::memcpy(&to, from, sizeof to); }
   static void store(const Vector& from, Real* to) { std::memcpy(to, &from, sizeof from); }
 
-  static Real sum(const Vector& vector) {
-    Real total = vector[0];
-    for (int lane = 1; lane < order; ++lane) total += vector[lane];
-    return total;
+  /// The sums of three vectors' lanes, and a fourth number that is of no use.
+  static void sum_each(const Vector* vectors, Four& sums) {
+    Four v[3];  // NOLINT(*-avoid-c-arrays): std::array would drop the vector attribute.
+    for (int d = 0; d < 3; ++d) {
+      v[d] = __builtin_shufflevector(vectors[d], vectors[d], 0, 1, 2, 3);
+      if constexpr (lanes > 4) v[d] += __builtin_shufflevector(vectors[d], vectors[d], 4, 5, 6, 7);
+    }
+    const Four xy = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5) +
+                    __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
+    const Four z = v[2] + __builtin_shufflevector(v[2], v[2], 2, 3, 0, 1);
+    sums = __builtin_shufflevector(xy, z, 0, 1, 4, 4) + __builtin_shufflevector(xy, z, 2, 3, 5, 5);
   }
 
   /// The weights (`derivative` 0) or their slopes (1), for an atom `t` of a spacing above a point.

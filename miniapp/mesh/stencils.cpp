@@ -4,8 +4,10 @@
 #include "miniapp/mesh/stencils.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <type_traits>
 
+#include "miniapp/cpu/vectorised.hpp"
 #include "miniapp/mesh/counted.hpp"
 #include "miniapp/mesh/ewald.hpp"
 #include "miniapp/mesh/spline.hpp"
@@ -13,12 +15,13 @@
 namespace mdperf::md {
 namespace {
 
+/// A spline's vector is no wider than 256 bits, except for high orders in double precision.
 template <int candidate = lowest_order>
-void with_constant_order(int order, const auto& action) {
+void with_constant_order(int order, const auto& loop) {
   if (order == candidate) {
-    action(std::integral_constant<int, candidate>());
+    vectorised<256>([&] { loop(std::integral_constant<int, candidate>()); });
   } else if constexpr (candidate < highest_order) {
-    with_constant_order<candidate + 1>(order, action);
+    with_constant_order<candidate + 1>(order, loop);
   }
 }
 
@@ -31,34 +34,33 @@ double weight_flops(int order, int lanes) { return 3 + 3 * 2 * (order - 1) * lan
 double spread_flops(int order, int lanes) { return lanes * (1 + order + 2 * order * order); }
 double gather_flops(int order, int lanes) {
   const int slopes = 3 * 2 * (order - 2) * lanes;
-  return slopes + lanes * (4 * order * order + 6 * order + 3) + 3 * (order + 2);
+  return slopes + lanes * (4 * order * order + 4 * order + 6) + 12;
 }
 
 }  // namespace
 
 template <class Real>
 template <int order>
-void Stencils<Real>::compute_weights(std::span<const Quad<Real>> atoms) {
+void Stencils<Real>::compute_weights(std::span<const Quad<Real>> atoms, IndexRun share) {
   using Lanes = SplineLanes<Real, order>;
   const Grid points = grid_.points();
   const int row_stride = grid_.row_stride();
-  stencils_.resize(atoms.size());
-  weights_.resize(atoms.size() * 3 * Lanes::lanes);
+
   const int* const items = by_plane_.items.data();
   Stencil* const stencils = stencils_.data();
   Real* const weights = weights_.data();
-#pragma omp parallel for num_threads(threads_) schedule(static) firstprivate(points, atoms)
-  for (std::size_t i = 0; i < atoms.size(); ++i) {
-    Quad<Real> atom = atoms[items[i]];
+  for (std::ptrdiff_t i = share.first; i < share.first + share.count; ++i) {
+    const Quad<Real>& atom = atoms[items[i]];
     Grid below{};
     for (int d = 0; d < 3; ++d) {
       below[d] = point_below(atom[d], points[d]);
-      atom[d] -= static_cast<Real>(below[d]);
+      const Real fraction = stencils[i].fractions[d] = atom[d] - static_cast<Real>(below[d]);
       typename Lanes::Vector values;
-      Lanes::template evaluate<0>(values, atom[d]);
+      Lanes::template evaluate<0>(values, fraction);
       Lanes::store(values, weights + (3 * i + d) * Lanes::lanes);
     }
-    stencils[i] = {atom, below[1] * row_stride + below[2]};
+    stencils[i].fractions[3] = atom[3];
+    stencils[i].corner = below[1] * row_stride + below[2];
   }
 }
 
@@ -108,9 +110,9 @@ void Stencils<Real>::gather_atoms(IndexRun atoms, std::span<Quad<Real>> forces) 
   using Vector = typename Lanes::Vector;
   const std::ptrdiff_t row_stride = grid_.row_stride();
   const std::ptrdiff_t plane_stride = grid_.plane_stride();
-  const std::array<Real, 3> scale{static_cast<Real>(1 / spacing_[0]),
-                                  static_cast<Real>(1 / spacing_[1]),
-                                  static_cast<Real>(1 / spacing_[2])};
+  const typename Lanes::Four scale{static_cast<Real>(1 / spacing_[0]),
+                                   static_cast<Real>(1 / spacing_[1]),
+                                   static_cast<Real>(1 / spacing_[2])};
   int x = 0;
   for (std::ptrdiff_t atom = atoms.first; atom < atoms.first + atoms.count; ++atom) {
     while (by_plane_.starts[x + 1] <= atom) ++x;
@@ -125,24 +127,29 @@ void Stencils<Real>::gather_atoms(IndexRun atoms, std::span<Quad<Real>> forces) 
 
     // The sums run over x and y, and leave z in the lanes.
     const Real* const corner = grid_.row(x, 0) + stencil.corner;
-    Vector value{}, by_x{}, by_y{};
-    for (int i = 0; i < order; ++i) {
-      Vector plane_value{}, plane_by_y{};
-      for (int j = 0; j < order; ++j) {
+    // NOLINTNEXTLINE(*-avoid-c-arrays): std::array would drop the vector attribute.
+    Vector gradient[3]{};
+    for (int j = 0; j < order; ++j) {
+      Vector value{}, by_x{};
+      for (int i = 0; i < order; ++i) {
         Vector potential;
         Lanes::load(potential, corner + i * plane_stride + j * row_stride);
-        plane_value += along_y[j] * potential;
-        plane_by_y += slope_y[j] * potential;
+        value = i == 0 ? along_x[i] * potential : value + along_x[i] * potential;
+        by_x = i == 0 ? slope_x[i] * potential : by_x + slope_x[i] * potential;
       }
-      value += along_x[i] * plane_value;
-      by_x += slope_x[i] * plane_value;
-      by_y += along_x[i] * plane_by_y;
+      gradient[0] += along_y[j] * by_x;
+      gradient[1] += slope_y[j] * value;
+      gradient[2] += along_y[j] * value;
     }
-    const std::array gradient{Lanes::sum(by_x * along_z), Lanes::sum(by_y * along_z),
-                              Lanes::sum(value * slope_z)};
-    const Real charge = stencil.fractions[3];
-    Quad<Real>& force = forces[by_plane_.items[atom]];
-    for (int d = 0; d < 3; ++d) force[d] -= charge * scale[d] * gradient[d];
+    gradient[0] *= along_z;
+    gradient[1] *= along_z;
+    gradient[2] *= slope_z;
+    typename Lanes::Four force, sums;
+    Real* const target = forces[by_plane_.items[atom]].data();
+    std::memcpy(&force, target, sizeof force);
+    Lanes::sum_each(gradient, sums);
+    force -= stencil.fractions[3] * scale * sums;
+    std::memcpy(target, &force, sizeof force);
   }
 }
 
@@ -177,7 +184,13 @@ void Stencils<Real>::spread(std::span<const Quad<Real>> atoms) {
     const int planes = grid_.points()[0];
     by_plane_.fill(static_cast<int>(atoms.size()), planes, threads_,
                    [=](int i) { return point_below(atoms[i][0], planes); });
-    with_constant_order(order_, [&](auto order) { compute_weights<order()>(atoms); });
+    stencils_.resize(atoms.size());
+    weights_.resize(atoms.size() * 3 * lanes);
+#pragma omp parallel for num_threads(threads_) schedule(static)
+    for (int thread = 0; thread < threads_; ++thread) {
+      const IndexRun share = share_of(static_cast<int>(atoms.size()), threads_, thread);
+      with_constant_order(order_, [&](auto order) { compute_weights<order()>(atoms, share); });
+    }
     Work work = streaming(atoms.size(), weight_flops(order_, lanes),
                           3 * sizeof(Quad<Real>) + 2 * sizeof(int) + stencil_bytes);
     work.useful_flops = count * weight_flops(order_, order_);

@@ -30,7 +30,7 @@ class Stencils {
   };
 
   template <int order>
-  void compute_weights(std::span<const Quad<Real>> atoms);
+  void compute_weights(std::span<const Quad<Real>> atoms, IndexRun share);
   template <int order>
   void spread_planes(int first, int end);
   template <int order>

@@ -1,6 +1,6 @@
 /// The embedded-atom method's two passes over the pairs.
 ///
-/// Only about a quarter of a tile's pairs are in range, and a table costs a load for each lane. So
+/// Only about two fifths of a tile's pairs are in range, and a table costs a load for each lane. So
 /// the pairs in range are packed into full vectors, looked up, and put back.
 #if defined(MDPERF_EAM_TERMS_HPP) == defined(HWY_TARGET_TOGGLE)
 #ifdef MDPERF_EAM_TERMS_HPP
@@ -10,25 +10,12 @@
 #endif
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 #include "miniapp/cpu/terms/batch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
-
-/// For each byte, the numbers of its set bits. Highway's Compress would do, but with GCC its
-/// version 1.0 copies a table to the stack in every call.
-inline constexpr auto set_bits = [] {
-  std::array<std::array<std::uint16_t, 8>, 256> table{};
-  for (unsigned byte = 0; byte < table.size(); ++byte) {
-    for (unsigned bits = byte, n = 0; bits != 0; bits &= bits - 1) {
-      table[byte][n++] = static_cast<std::uint16_t>(std::countr_zero(bits));
-    }
-  }
-  return table;
-}();
 
 template <class Real>
 class PackedPairs {
@@ -40,26 +27,15 @@ class PackedPairs {
   /// The place 2, the cubic 6 and its slope 5.
   static constexpr double table_flops = 13;
 
-  HWY_NOINLINE void pack(const PairValues<Real>& r2, int tiles, Real cutoff2) {
+  HWY_NOINLINE void pack(const TileValues<Real>& r2, int tiles, Real cutoff2) {
     const Vector limit = hn::Set(d, cutoff2);
-    int count = 0;
-    for (int tile = 0; tile < tiles; ++tile) {
-      unsigned in_range = 0;
-      for (int k = 0; k < T::vectors; ++k) {
-        in_range |= T::bits_of(hn::Lt(r2[tile * T::vectors + k], limit), k);
-      }
-      for (int first = 0; first < tile_pairs; first += 8) {
-        const unsigned byte = in_range >> first & 255;
-        const auto base = static_cast<std::uint16_t>(tile * tile_pairs + first);
-        const hn::CappedTag<std::uint16_t, 8> d16;
-        for (std::size_t n = 0; n < 8; n += hn::Lanes(d16)) {
-          const auto places = hn::Add(hn::LoadU(d16, &set_bits[byte][n]), hn::Set(d16, base));
-          hn::StoreU(places, d16, places_ + count + n);
-        }
-        count += static_cast<int>(hwy::PopCount(byte));
-      }
+    const typename T::IndexTag indices;
+    std::uint32_t* end = places_;
+    for (int n = 0; n < tiles * cluster_size; ++n) {
+      const auto places = hn::Add(hn::Iota(indices, 0), hn::Set(indices, n * T::lanes));
+      end = T::append(places, T::bits_of(d, hn::Lt(r2[n], limit)), end);
     }
-    size = count;
+    size = static_cast<int>(end - places_);
     vectors = (size + T::lanes - 1) / T::lanes;
     pick(r2, r, cutoff2);
     for (int n = 0; n < vectors; ++n) r.set(n, hn::Sqrt(r[n]));
@@ -86,27 +62,27 @@ class PackedPairs {
   }
 
   /// Puts a number for each packed pair in its place, with 0 for the other pairs.
-  HWY_INLINE void unpack(const PairValues<Real>& packed, int tiles, PairValues<Real>& out) const {
-    std::fill_n(out.values, tiles * tile_pairs, Real{});
+  HWY_INLINE void unpack(const TileValues<Real>& packed, int tiles, TileValues<Real>& out) const {
+    std::fill_n(out.values, tiles * T::pairs, Real{});
     for (int pair = 0; pair < size; ++pair) out.values[places_[pair]] = packed.values[pair];
   }
 
   /// The other way round, with `padding` in the rest of the last vector.
-  HWY_INLINE void pick(const PairValues<Real>& all, PairValues<Real>& packed, Real padding) const {
+  HWY_INLINE void pick(const TileValues<Real>& all, TileValues<Real>& packed, Real padding) const {
     if (vectors > 0) packed.set(vectors - 1, hn::Set(d, padding));
     for (int pair = 0; pair < size; ++pair) packed.values[pair] = all.values[places_[pair]];
   }
 
   [[nodiscard]] double slots() const { return vectors * T::lanes; }
 
-  PairValues<Real> r;
-  PairValues<Real> value;
-  PairValues<Real> slope;
+  TileValues<Real> r;
+  TileValues<Real> value;
+  TileValues<Real> slope;
   int size = 0;
   int vectors = 0;
 
  private:
-  std::uint16_t places_[batch_pairs];
+  std::uint32_t places_[batch_pairs];
   alignas(64) Real rows_[4 * batch_pairs];
 };
 
@@ -118,34 +94,34 @@ class EamTerms {
   static constexpr typename T::Tag d{};
 
  public:
+  static constexpr int partner_numbers = 4;
   static constexpr double flops_per_pair = 1;
   static constexpr double scratch_accesses = 7;
 
   explicit EamTerms(const PairTask<Real>& task)
       : task_(task), law_(std::get<EamLaw<Real>>(*task.law)) {}
 
-  HWY_INLINE void keep(int n, Vector r2, Vector /*cutoff2*/) { kept_.set(n, r2); }
+  HWY_INLINE void keep(int tile, int i, Vector r2, Vector /*cutoff2*/) { kept_.set(tile, i, r2); }
 
   /// For the first pass: `density` then takes the place of `force_over_r`.
-  HWY_INLINE void evaluate_densities(const Batch& batch) {
+  HWY_INLINE void evaluate_densities(const Batch<Real>& batch) {
     packed_.pack(kept_, batch.tiles, task_.cutoff2);
     packed_.look_up(law_.density);
     packed_.unpack(packed_.value, batch.tiles, kept_);
-    work.flops += (1 + Packed::table_flops) * packed_.slots();
-    work.bytes += (6 + table_accesses) * sizeof(Real) * packed_.slots();
+    work_.flops += (1 + Packed::table_flops) * packed_.slots();
+    work_.bytes += (6 + table_accesses) * sizeof(Real) * packed_.slots();
     // The distance 8, the root 1, the place 2, the cubic 6 and the two sums.
-    work.useful_flops += 19 * packed_.size;
+    work_.useful_flops += 19 * packed_.size;
   }
 
-  [[nodiscard]] HWY_INLINE Vector density(int n) const { return kept_[n]; }
+  [[nodiscard]] HWY_INLINE Vector density(int tile, int i) const { return kept_(tile, i); }
 
-  HWY_NOINLINE void evaluate(const Batch& batch, PairTotals* totals) {
+  HWY_NOINLINE void evaluate(const Batch<Real>& batch, PairTotals* totals) {
     packed_.pack(kept_, batch.tiles, task_.cutoff2);
-    for (int k = 0; k < T::vectors; ++k) {
-      const Vector own = T::load_i(task_.slopes[batch.i], k);
+    for (int i = 0; i < cluster_size; ++i) {
+      const Vector own = hn::Set(d, task_.positions[batch.first_slot + i][3]);
       for (int tile = 0; tile < batch.tiles; ++tile) {
-        kept_.set(tile * T::vectors + k,
-                  hn::Add(own, T::load_j(task_.slopes[batch.j[tile]], k % T::pieces)));
+        kept_.set(tile, i, hn::Add(own, batch.gathered(tile, 3)));
       }
     }
     packed_.pick(kept_, scale_, 0);
@@ -160,15 +136,14 @@ class EamTerms {
       scale_.set(n, hn::Mul(push, inverse));
     }
     packed_.unpack(scale_, batch.tiles, kept_);
-    work.flops += force_flops * packed_.slots();
-    work.bytes +=
-        sizeof(Real) * ((18 + 2 * table_accesses) * packed_.slots() + cluster_size * batch.tiles);
+    work_.flops += force_flops * packed_.slots();
+    work_.bytes += sizeof(Real) * ((18 + 2 * table_accesses) * packed_.slots() + batch.pairs());
     if (totals != nullptr) add_sums(*totals);
   }
 
-  [[nodiscard]] HWY_INLINE Vector force_over_r(int n) const { return kept_[n]; }
+  [[nodiscard]] HWY_INLINE Vector force_over_r(int tile, int i) const { return kept_(tile, i); }
 
-  PairTotals work;
+  [[nodiscard]] PairTotals work() const { return work_; }
 
  private:
   static constexpr double force_flops = 8 + 2 * Packed::table_flops;
@@ -184,9 +159,10 @@ class EamTerms {
     totals.useful_sum_flops += 4 * packed_.size;
   }
 
-  PairValues<Real> kept_;   ///< r^2, then the sum of the two slopes, then the result.
-  PairValues<Real> scale_;  ///< Of the packed pairs.
+  TileValues<Real> kept_;   ///< r^2, then the sum of the two slopes, then the result.
+  TileValues<Real> scale_;  ///< Of the packed pairs.
   Packed packed_;
+  PairTotals work_;
   const PairTask<Real>& task_;
   const EamLaw<Real>& law_;
 };

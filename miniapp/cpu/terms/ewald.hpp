@@ -12,178 +12,222 @@
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
 
+/// One of an `EwaldLaw`'s polynomials times a factor, with `fixed_terms` coefficients or else any
+/// number.
+template <class Real, int fixed_terms>
+class Polynomial {
+  using Vector = typename Tile<Real>::Vector;
+  static constexpr typename Tile<Real>::Tag d{};
+
+ public:
+  HWY_INLINE Polynomial(const std::vector<Real>& coefficients, Real cutoff2, double factor)
+      : to_t_(2 / cutoff2) {
+    for (const Real c : coefficients) coefficients_.push_back(static_cast<Real>(c * factor));
+  }
+
+  /// By Horner's rule, for a whole tile at once so that the chains overlap.
+  HWY_INLINE void evaluate(const Vector (&r2)[cluster_size], Vector (&values)[cluster_size]) const {
+    const Real* const c = coefficients_.data();
+    Vector t[cluster_size];
+    for (int i = 0; i < cluster_size; ++i) {
+      t[i] = hn::MulSub(r2[i], hn::Set(d, to_t_), hn::Set(d, 1));
+      values[i] = hn::Set(d, c[terms() - 1]);
+    }
+    for (int power = terms() - 2; power >= 0; --power) {
+      for (int i = 0; i < cluster_size; ++i)
+        values[i] = hn::MulAdd(values[i], t[i], hn::Set(d, c[power]));
+    }
+  }
+
+  [[nodiscard]] double flops() const { return 2 * terms(); }
+
+ private:
+  [[nodiscard]] int terms() const {
+    return fixed_terms > 0 ? fixed_terms : static_cast<int>(coefficients_.size());
+  }
+
+  std::vector<Real> coefficients_;
+  Real to_t_;
+};
+
 template <class Real>
 class EwaldTerms {
   using T = Tile<Real>;
   using Vector = typename T::Vector;
   static constexpr typename T::Tag d{};
-  enum Parameter { charge, root_c6, root_c12 };
+  static constexpr hn::RebindToUnsigned<typename T::Tag> keys{};
 
  public:
-  static constexpr double flops_per_pair = 0;  ///< They depend on the batch.
-  static constexpr double scratch_accesses = 6;
+  static constexpr int partner_numbers = 4;
+  static constexpr double flops_per_pair = 0;  ///< They depend on the law and on the batch.
+  static constexpr double scratch_accesses = 4;
 
   explicit EwaldTerms(const PairTask<Real>& task)
-      : task_(task), law_(std::get<EwaldLaw<Real>>(*task.law)), to_t_(2 / task.cutoff2) {}
+      : task_(task),
+        law_(std::get<EwaldLaw<Real>>(*task.law)),
+        screening_(law_.force, task.cutoff2, 1 / cube_factor) {}
 
-  HWY_INLINE void keep(int n, Vector r2, Vector cutoff2) {
-    r2_.set(n, r2);
-    inverse_.set(n, hn::IfThenElseZero(hn::Lt(r2, cutoff2), inverse_root(r2)));
-  }
+  HWY_INLINE void keep(int tile, int i, Vector r2, Vector /*cutoff2*/) { r2_.set(tile, i, r2); }
 
-  HWY_NOINLINE void evaluate(const Batch& batch, PairTotals* totals) {
-    exclude(batch);
-    add_coulomb(batch);
-    // A cluster's atoms with Lennard-Jones come first, so in water half of the vectors have none.
-    const Cluster<Real>& own = task_.parameters[batch.i];
-    int atoms = cluster_size;
-    while (atoms > 0 && own[root_c6][atoms - 1] == 0 && own[root_c12][atoms - 1] == 0) --atoms;
-    const int vectors = (atoms * cluster_size + T::lanes - 1) / T::lanes;
-    for (int k = 0; k < vectors; ++k) add_lennard_jones(batch, k);
-
-    const double with_lennard_jones = batch.tiles * vectors * T::lanes;
-    work.flops += (coulomb_flops() + root_flops - 1) * batch.pairs() +
-                  lennard_jones_flops * with_lennard_jones;
-    work.bytes +=
-        sizeof(Real) * (3 * with_lennard_jones + (1 + 2 * vectors) * cluster_size * batch.tiles);
+  HWY_NOINLINE void evaluate(const Batch<Real>& batch, PairTotals* totals) {
+    add_coulomb<true>(batch, 0, batch.leading_tiles);
+    add_coulomb<false>(batch, batch.leading_tiles, batch.tiles);
+    for (int i = 0; i < cluster_size; ++i) {
+      const Quad<Real>& own = task_.parameters[batch.first_slot + i];
+      if (own[root_c6] != 0 || own[root_c12] != 0) add_lennard_jones(batch, i);
+    }
+    tiles_ += batch.tiles;
+    leading_tiles_ += batch.leading_tiles;
     if (totals != nullptr) add_sums(batch, *totals);
   }
 
-  [[nodiscard]] HWY_INLINE Vector force_over_r(int n) const { return scale_[n]; }
+  [[nodiscard]] HWY_INLINE Vector force_over_r(int tile, int i) const { return scale_(tile, i); }
 
-  PairTotals work;
+  [[nodiscard]] PairTotals work() const {
+    const auto lanes = [](std::int64_t vectors) { return static_cast<double>(vectors * T::lanes); };
+    return {.flops = coulomb_flops() * cluster_size * lanes(tiles_) +
+                     lennard_jones_flops * lanes(dispersive_vectors_),
+            .bytes = sizeof(Real) *
+                     (lanes(tiles_) + 10 * lanes(leading_tiles_) + 6 * lanes(dispersive_vectors_))};
+  }
 
  private:
-  static constexpr double root_flops = sizeof(Real) == 4 ? 7 : 2;
-  static constexpr double lennard_jones_flops = 10;
+  static constexpr bool estimates = estimates_roots<Real>;
+  /// A Newton step for the cube of an estimate y is 3/2 y^3 (5/3 - r^2 y^2). The factor in front
+  /// goes with the charges.
+  static constexpr Real cube_factor = estimates ? 1.5 : 1;
+  static constexpr double lennard_jones_flops = estimates ? 13 : 10;
 
-  [[nodiscard]] int force_terms() const {
-    return sizeof(Real) == 4 ? screening_terms : static_cast<int>(law_.force.size());
-  }
-  /// The root 1, t and its powers 4, the polynomial, 1 / r^3 less that 3, and the charges 2.
-  [[nodiscard]] double coulomb_flops() const { return 10 + 2 * (force_terms() - 1); }
+  /// The root, its cube less the screening, and the charges 2.
+  [[nodiscard]] double coulomb_flops() const { return (estimates ? 9 : 7) + screening_.flops(); }
 
-  static HWY_INLINE Vector cubic(const Real* c, Vector t, Vector t2) {
-    return hn::MulAdd(hn::MulAdd(hn::Set(d, c[3]), t, hn::Set(d, c[2])), t2,
-                      hn::MulAdd(hn::Set(d, c[1]), t, hn::Set(d, c[0])));
-  }
-
-  /// Estrin's scheme, whose chain of dependent instructions is half as long as Horner's.
-  HWY_INLINE Vector polynomial(const Real* c, int terms, Vector r2) const {
-    const Vector t = hn::MulSub(r2, hn::Set(d, to_t_), hn::Set(d, 1));
-    const Vector t2 = hn::Mul(t, t);
-    const Vector t4 = hn::Mul(t2, t2);
-    Vector sum = cubic(c + terms - 4, t, t2);
-    for (int first = terms - 8; first >= 0; first -= 4) {
-      sum = hn::MulAdd(sum, t4, cubic(c + first, t, t2));
-    }
-    return sum;
-  }
-
-  HWY_INLINE Vector of_j(const Batch& batch, int tile, int k, Parameter which) const {
-    return T::load_j(task_.parameters[batch.j[tile]][which], k % T::pieces);
-  }
-  HWY_INLINE Vector of_i(const Batch& batch, int k, Parameter which) const {
-    return T::load_i(task_.parameters[batch.i][which], k);
-  }
-
-  /// With 1 / r at 0, only the screening is left of a pair.
-  HWY_INLINE void exclude(const Batch& batch) {
-    for (int n = 0; n < batch.masks.size() * T::vectors; ++n) {
-      const unsigned mask = task_.exclusions->masks[batch.masks.begin + n / T::vectors];
-      const unsigned own = mask >> (n % T::vectors * T::lanes) & ((1U << T::lanes) - 1);
-      const std::uint8_t bits[8] = {static_cast<std::uint8_t>(own),
-                                    static_cast<std::uint8_t>(own >> 8)};
-      inverse_.set(n, hn::IfThenZeroElse(hn::LoadMaskBits(d, bits), inverse_[n]));
+  static HWY_INLINE Vector rough_inverse_root(Vector r2) {
+    if constexpr (estimates) {
+      return ApproximateReciprocalSqrt(r2);
+    } else {
+      return inverse_root(r2);
     }
   }
 
-  HWY_INLINE void add_coulomb(const Batch batch) {
+  /// With 1 / r at 0, only the screening is left of an excluded pair.
+  template <bool is_leading>
+  HWY_INLINE void add_coulomb(const Batch<Real> batch, int first, int end) {
     const Vector cutoff2 = hn::Set(d, task_.cutoff2);
-    const Real* const screening = law_.force.data();
-    const Cluster<Real>* const parameters = task_.parameters;
-    const int terms = force_terms();
-    Vector qi[T::vectors];
-    for (int k = 0; k < T::vectors; ++k) qi[k] = of_i(batch, k, charge);
-    for (int tile = 0; tile < batch.tiles; ++tile) {
-      const Row<Real>& qj = parameters[batch.j[tile]][charge];
-      for (int k = 0; k < T::vectors; ++k) {
-        const int n = tile * T::vectors + k;
-        const Vector r2 = r2_[n];
-        const Vector inverse = inverse_[n];
+    const Quad<Real>* const parameters = task_.parameters;
+    Vector charges[cluster_size];
+    hn::Vec<decltype(keys)> raised[cluster_size];
+    for (int i = 0; i < cluster_size; ++i) {
+      const int slot = batch.first_slot + i;
+      charges[i] = hn::Set(d, cube_factor * task_.positions[slot][3]);
+      // A difference from -range to range, plus range, is a small unsigned number.
+      raised[i] =
+          hn::Set(keys, std::bit_cast<KeyBits<Real>>(parameters[slot][key_bits]) + exclusion_range);
+    }
+    for (int tile = first; tile < end; ++tile) {
+      Vector others[4];
+      if constexpr (is_leading) {
+        T::gather(parameters, batch.partners + tile * T::lanes, others);
+        for (const int row : {root_c6, root_c12}) others_.set(tile, row, others[row]);
+      }
+      Vector r2[cluster_size];
+      Vector screening[cluster_size];
+      for (int i = 0; i < cluster_size; ++i) r2[i] = r2_(tile, i);
+      screening_.evaluate(r2, screening);
+      for (int i = 0; i < cluster_size; ++i) {
+        const auto in_range = hn::Lt(r2[i], cutoff2);
+        Vector inverse = rough_inverse_root(r2[i]);
+        if constexpr (is_leading) {
+          const auto excluded = hn::Lt(hn::Sub(raised[i], hn::BitCast(keys, others[key_bits])),
+                                       hn::Set(keys, 2 * exclusion_range + 1));
+          inverse = hn::IfThenZeroElse(hn::RebindMask(d, excluded), inverse);
+          inverse_.set(tile, i, hn::IfThenElseZero(in_range, inverse));
+        }
+        const Vector inverse2 = hn::Mul(inverse, inverse);
         const Vector unit =
-            hn::MulSub(hn::Mul(inverse, inverse), inverse, polynomial(screening, terms, r2));
-        const Vector qq = hn::Mul(qi[k], T::load_j(qj, k % T::pieces));
-        scale_.set(n, hn::IfThenElseZero(hn::Lt(r2, cutoff2), hn::Mul(qq, unit)));
+            estimates
+                ? hn::MulSub(hn::Mul(inverse2, inverse),
+                             hn::NegMulAdd(r2[i], inverse2, hn::Set(d, Real{5} / 3)), screening[i])
+                : hn::MulSub(inverse2, inverse, screening[i]);
+        const Vector qq = hn::Mul(charges[i], batch.gathered(tile, 3));
+        scale_.set(tile, i, hn::IfThenElseZero(in_range, hn::Mul(qq, unit)));
       }
     }
   }
 
-  HWY_INLINE void add_lennard_jones(const Batch batch, int k) {
-    const Cluster<Real>* const parameters = task_.parameters;
-    const Vector six = hn::Mul(hn::Set(d, 6), of_i(batch, k, root_c6));
-    const Vector twelve = hn::Mul(hn::Set(d, 12), of_i(batch, k, root_c12));
-    for (int tile = 0; tile < batch.tiles; ++tile) {
-      const Cluster<Real>& other = parameters[batch.j[tile]];
-      const int n = tile * T::vectors + k;
-      const Vector inverse2 = hn::Mul(inverse_[n], inverse_[n]);
+  HWY_INLINE void add_lennard_jones(const Batch<Real> batch, int i) {
+    const Quad<Real>& own = task_.parameters[batch.first_slot + i];
+    const Vector six = hn::Set(d, 6 * own[root_c6]);
+    const Vector twelve = hn::Set(d, 12 * own[root_c12]);
+    for (int tile = 0; tile < batch.leading_tiles; ++tile) {
+      Vector inverse2 = hn::Mul(inverse_(tile, i), inverse_(tile, i));
+      if (estimates)
+        inverse2 = hn::Mul(inverse2, hn::NegMulAdd(r2_(tile, i), inverse2, hn::Set(d, 2)));
       const Vector inverse4 = hn::Mul(inverse2, inverse2);
-      const Vector repulsion = hn::Mul(twelve, T::load_j(other[root_c12], k % T::pieces));
-      const Vector attraction = hn::Mul(six, T::load_j(other[root_c6], k % T::pieces));
+      const Vector repulsion = hn::Mul(twelve, others_(tile, root_c12));
+      const Vector attraction = hn::Mul(six, others_(tile, root_c6));
       const Vector slope = hn::MulSub(repulsion, hn::Mul(inverse4, inverse2), attraction);
-      scale_.set(n, hn::MulAdd(slope, hn::Mul(inverse4, inverse4), scale_[n]));
+      scale_.set(tile, i, hn::MulAdd(slope, hn::Mul(inverse4, inverse4), scale_(tile, i)));
     }
+    dispersive_vectors_ += batch.leading_tiles;
   }
 
-  HWY_NOINLINE void add_sums(const Batch& batch, PairTotals& totals) const {
+  HWY_NOINLINE void add_sums(const Batch<Real>& batch, PairTotals& totals) const {
     const Vector zero = hn::Zero(d);
     const Vector shift6 = hn::Set(d, law_.inverse6_shift);
-    const int terms = static_cast<int>(law_.energy.size());
+    Vector energy = zero;
+    Vector virial = zero;
     std::size_t charged = 0;
     std::size_t dispersive = 0;
-    for (int k = 0; k < T::vectors; ++k) {
-      const Vector qi = of_i(batch, k, charge);
-      const Vector c6i = of_i(batch, k, root_c6);
-      const Vector c12i = of_i(batch, k, root_c12);
-      Vector energy = zero;
-      Vector virial = zero;
-      for (int tile = 0; tile < batch.tiles; ++tile) {
-        const int n = tile * T::vectors + k;
-        const Vector inverse = inverse_[n];
-        const auto in_range = hn::Lt(r2_[n], hn::Set(d, task_.cutoff2));
-        const auto included = hn::Gt(inverse, zero);
-        const Vector qq = hn::Mul(qi, of_j(batch, tile, k, charge));
-        const Vector c6 = hn::Mul(c6i, of_j(batch, tile, k, root_c6));
-        const Vector c12 = hn::Mul(c12i, of_j(batch, tile, k, root_c12));
+    for (int tile = 0; tile < batch.tiles; ++tile) {
+      const bool is_leading = tile < batch.leading_tiles;
+      Vector r2[cluster_size];
+      Vector cloud[cluster_size];
+      for (int i = 0; i < cluster_size; ++i) r2[i] = r2_(tile, i);
+      cloud_.evaluate(r2, cloud);
+      for (int i = 0; i < cluster_size; ++i) {
+        const int slot = batch.first_slot + i;
+        const auto in_range = hn::Lt(r2[i], hn::Set(d, task_.cutoff2));
+        const auto included = is_leading ? hn::Gt(inverse_(tile, i), zero) : in_range;
+        const Vector inverse = hn::IfThenElseZero(included, inverse_root(r2[i]));
+        const Vector qq = hn::Mul(hn::Set(d, task_.positions[slot][3]), batch.gathered(tile, 3));
         const Vector bare =
             hn::IfThenElseZero(included, hn::Sub(inverse, hn::Set(d, law_.coulomb_shift)));
-        const Vector cloud =
-            hn::IfThenElseZero(in_range, polynomial(law_.energy.data(), terms, r2_[n]));
+        energy = hn::MulAdd(qq, hn::Sub(bare, hn::IfThenElseZero(in_range, cloud[i])), energy);
+        virial = hn::MulAdd(scale_(tile, i), r2[i], virial);
+        charged += hn::CountTrue(d, in_range);
+        if (!is_leading) continue;
+        const Quad<Real>& own = task_.parameters[slot];
+        const Vector c6 = hn::Mul(hn::Set(d, own[root_c6]), others_(tile, root_c6));
+        const Vector c12 = hn::Mul(hn::Set(d, own[root_c12]), others_(tile, root_c12));
         const Vector inverse3 = hn::Mul(hn::Mul(inverse, inverse), inverse);
         const Vector inverse6 = hn::Mul(inverse3, inverse3);
         // c12 (a^2 - b^2) - c6 (a - b), with b at the cut-off.
         energy = hn::MulAdd(hn::IfThenElseZero(included, hn::Sub(inverse6, shift6)),
-                            hn::MulSub(c12, hn::Add(inverse6, shift6), c6),
-                            hn::MulAdd(qq, hn::Sub(bare, cloud), energy));
-        virial = hn::MulAdd(scale_[n], r2_[n], virial);
-        charged += hn::CountTrue(d, in_range);
+                            hn::MulSub(c12, hn::Add(inverse6, shift6), c6), energy);
         dispersive += hn::CountTrue(d, hn::And(included, hn::Gt(c12, zero)));
       }
-      totals.sums += {sum_of_lanes(energy), sum_of_lanes(virial)};
     }
-    const double sum_flops = 22 + 2 * (terms - 1);
-    totals.flops += sum_flops * batch.pairs();
+    totals.sums += {sum_of_lanes(energy), sum_of_lanes(virial)};
+    const double sum_flops = (estimates ? 14 : 9) + cloud_.flops();
+    totals.flops += sum_flops * batch.pairs() + 11.0 * batch.leading_tiles * T::pairs;
     totals.useful_flops += (geometry_flops + coulomb_flops()) * static_cast<double>(charged) +
                            lennard_jones_flops * static_cast<double>(dispersive);
     totals.useful_sum_flops += sum_flops * static_cast<double>(charged);
   }
 
-  PairValues<Real> r2_;
-  PairValues<Real> inverse_;  ///< 1 / r, and 0 for a pair that is excluded or out of range.
-  PairValues<Real> scale_;
+  TileValues<Real> r2_;
+  TileValues<Real> scale_;
+  /// These two are of the leading tiles. 1 / r, perhaps rough, and 0 for a pair that is excluded or
+  /// out of range.
+  TileValues<Real> inverse_;
+  TileValues<Real> others_;  ///< The partners' parameters.
   const PairTask<Real>& task_;
   const EwaldLaw<Real>& law_;
-  Real to_t_;
+  Polynomial<Real, sizeof(Real) == 4 ? screening_terms : 0> screening_;
+  Polynomial<Real, 0> cloud_{law_.energy, task_.cutoff2, 1};
+  std::int64_t tiles_ = 0;
+  std::int64_t leading_tiles_ = 0;
+  std::int64_t dispersive_vectors_ = 0;
 };
 
 }  // namespace mdperf::md::HWY_NAMESPACE

@@ -75,11 +75,11 @@ MDPERF_LANES_FUNCTION(cosine, hn::Cos(d, x.v))
 #include "potential_files.inc"
 #undef FUNCTION
 
-inline void count_potential_sums(const PotentialLaw& law, const Batch& batch, double in_range,
+inline void count_potential_sums(const PotentialLaw& law, double pairs, double in_range,
                                  PairTotals& totals) {
   const double sum_flops = law.potential->energy_flops + 3;
   totals.sums.energy -= in_range * law.shift;
-  totals.flops += sum_flops * batch.pairs();
+  totals.flops += sum_flops * pairs;
   totals.useful_flops += (geometry_flops + law.potential->flops) * in_range;
   totals.useful_sum_flops += sum_flops * in_range;
 }
@@ -92,6 +92,7 @@ class PotentialTerms {
   static constexpr typename T::Tag d{};
 
  public:
+  static constexpr int partner_numbers = 3;
   static constexpr double flops_per_pair = File::flops;
   static constexpr double scratch_accesses = 4;
 
@@ -99,23 +100,25 @@ class PotentialTerms {
       : law_(std::get<PotentialLaw>(*task.law)), cutoff2_(task.cutoff2) {}
 
   /// The potential never sees a distance past the cut-off, such as a filler's.
-  HWY_INLINE void keep(int n, Vector r2, Vector cutoff2) { kept_.set(n, hn::Min(r2, cutoff2)); }
+  HWY_INLINE void keep(int tile, int i, Vector r2, Vector cutoff2) {
+    kept_.set(tile, i, hn::Min(r2, cutoff2));
+  }
 
-  HWY_INLINE void evaluate(const Batch& batch, PairTotals* totals) {
+  HWY_INLINE void evaluate(const Batch<Real>& batch, PairTotals* totals) {
     if (totals == nullptr) return evaluate_as<false>(batch, totals);
     evaluate_as<true>(batch, totals);
   }
 
-  [[nodiscard]] HWY_INLINE Vector force_over_r(int n) const { return kept_[n]; }
+  [[nodiscard]] HWY_INLINE Vector force_over_r(int tile, int i) const { return kept_(tile, i); }
 
  private:
   template <bool with_sums>
-  HWY_INLINE void evaluate_as(const Batch& batch, PairTotals* totals) {
+  HWY_INLINE void evaluate_as(const Batch<Real>& batch, PairTotals* totals) {
     const Vector cutoff2 = hn::Set(d, cutoff2_);
     Vector energy = hn::Zero(d);
     Vector virial = hn::Zero(d);
     std::size_t count = 0;
-    for (int n = 0; n < batch.tiles * T::vectors; ++n) {
+    for (int n = 0; n < batch.vectors(); ++n) {
       const Vector r2 = kept_[n];
       const auto in_range = hn::Lt(r2, cutoff2);
       Lanes<Real> pair_energy;
@@ -130,11 +133,11 @@ class PotentialTerms {
     }
     if constexpr (with_sums) {
       totals->sums += {sum_of_lanes(energy), sum_of_lanes(virial)};
-      count_potential_sums(law_, batch, static_cast<double>(count), *totals);
+      count_potential_sums(law_, batch.pairs(), static_cast<double>(count), *totals);
     }
   }
 
-  PairValues<Real> kept_;  ///< r^2, and then the force over r.
+  TileValues<Real> kept_;  ///< r^2, and then the force over r.
   const PotentialLaw& law_;
   Real cutoff2_;
 };
@@ -148,33 +151,34 @@ class LennardJonesTerms {
   static constexpr typename T::Tag d{};
 
  public:
+  static constexpr int partner_numbers = 3;
   static constexpr double flops_per_pair = 7;
   static constexpr double scratch_accesses = 2;
 
   explicit LennardJonesTerms(const PairTask<Real>& task)
       : law_(std::get<PotentialLaw>(*task.law)) {}
 
-  HWY_INLINE void keep(int n, Vector r2, Vector cutoff2) {
-    inverse2_.set(n, hn::IfThenElseZero(hn::Lt(r2, cutoff2), hn::Div(hn::Set(d, 1), r2)));
+  HWY_INLINE void keep(int tile, int i, Vector r2, Vector cutoff2) {
+    inverse2_.set(tile, i, hn::IfThenElseZero(hn::Lt(r2, cutoff2), hn::Div(hn::Set(d, 1), r2)));
   }
 
-  HWY_INLINE void evaluate(const Batch& batch, PairTotals* totals) const {
+  HWY_INLINE void evaluate(const Batch<Real>& batch, PairTotals* totals) const {
     if (totals != nullptr) add_sums(batch, *totals);
   }
 
-  [[nodiscard]] HWY_INLINE Vector force_over_r(int n) const {
-    const Vector inverse2 = inverse2_[n];
+  [[nodiscard]] HWY_INLINE Vector force_over_r(int tile, int i) const {
+    const Vector inverse2 = inverse2_(tile, i);
     const Vector inverse4 = hn::Mul(inverse2, inverse2);
     const Vector slope = hn::MulSub(hn::Set(d, 48), hn::Mul(inverse4, inverse2), hn::Set(d, 24));
     return hn::Mul(slope, hn::Mul(inverse4, inverse4));
   }
 
  private:
-  HWY_NOINLINE void add_sums(const Batch& batch, PairTotals& totals) const {
+  HWY_NOINLINE void add_sums(const Batch<Real>& batch, PairTotals& totals) const {
     Vector quarter_energy = hn::Zero(d);
     Vector attraction = hn::Zero(d);
     std::size_t count = 0;
-    for (int n = 0; n < batch.tiles * T::vectors; ++n) {
+    for (int n = 0; n < batch.vectors(); ++n) {
       const Vector inverse2 = inverse2_[n];
       const Vector inverse6 = hn::Mul(hn::Mul(inverse2, inverse2), inverse2);
       quarter_energy = hn::MulAdd(hn::Sub(inverse6, hn::Set(d, 1)), inverse6, quarter_energy);
@@ -183,10 +187,10 @@ class LennardJonesTerms {
     }
     const double energy = 4 * sum_of_lanes(quarter_energy);
     totals.sums += {energy, 12 * energy + 24 * sum_of_lanes(attraction)};
-    count_potential_sums(law_, batch, static_cast<double>(count), totals);
+    count_potential_sums(law_, batch.pairs(), static_cast<double>(count), totals);
   }
 
-  PairValues<Real> inverse2_;  ///< 0 for a pair out of range.
+  TileValues<Real> inverse2_;  ///< 0 for a pair out of range.
   const PotentialLaw& law_;
 };
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include <numbers>
 #include "model/engines/miniapp/density.hpp"
 #include "model/engines/miniapp/zones.hpp"
 #include "model/step/geometry.hpp"
@@ -16,7 +17,7 @@ namespace {
 /// fitted to the lists of copper, water and the melt: a molecule's atoms keep closer together.
 double spread_of_atoms(const System& system) {
   if (system.material.is_solid()) return 0.645;
-  return system.pme ? 0.55 : 0.603;
+  return system.pme ? 0.55 : 0.575;
 }
 
 /// What a cluster's atoms span. `across(n)` is the part of the column's width that n atoms do,
@@ -28,22 +29,20 @@ Vec3 span_of(const ClusterShape& shape, double (*across)(double)) {
   return {part * shape.size[0], part * shape.size[1], (1 - 1 / shape.atoms) * shape.size[2]};
 }
 
-/// Where the centre of cluster `j` may lie, around that of `i`, for an atom pair within `reach`.
-double partner_volume(const System& system, const ClusterShape& i, const ClusterShape& j,
-                      double reach) {
+/// Where an atom may lie to be within `reach` of one of a cluster's.
+double partner_volume(const System& system, const ClusterShape& cluster, double reach) {
   const auto across = [](double atoms) { return 1 - 1 / atoms; };
-  const Vec3 sides = spread_of_atoms(system) * (span_of(i, across) + span_of(j, across));
-  const double if_scattered = i.atoms * j.atoms * swept_volume({}, reach);
-  return std::min(swept_volume(sides, reach), if_scattered);
+  const double if_scattered = cluster.atoms * swept_volume({}, reach);
+  return std::min(swept_volume(spread_of_atoms(system) * span_of(cluster, across), reach),
+                  if_scattered);
 }
 
-/// The same for a candidate: the bounding box of `i` reaches the column of `j`, and there a bin
-/// that the bounding box of `j` touches.
-double candidate_volume(const ClusterShape& i, const ClusterShape& j, const Zone& zone_of_j,
-                        double reach) {
+/// A cluster's bounding box, widened by a bin of the zone in which it looks for partners. Atoms
+/// that repel each other span more of their column than random points do.
+Vec3 search_sides(const System& system, const ClusterShape& cluster, const Zone& zone) {
+  constexpr double spread_of_random_points = 0.52;
   const auto across = [](double atoms) { return (atoms - 1) / (atoms + 1); };
-  const Vec3 target = zone_of_j.bin + Vec3{0, 0, span_of(j, across)[2]};
-  return swept_volume(span_of(i, across) + target, reach);
+  return spread_of_atoms(system) / spread_of_random_points * span_of(cluster, across) + zone.bin;
 }
 
 /// Columns stand on a lattice, so a cluster that reaches only a few meets more or fewer of them
@@ -59,8 +58,8 @@ double lattice_gain(const System& system, const Zone& home) {
     }
     return each;
   };
-  const ClusterShape shape{4, 0, {home.bin[0], home.bin[1], 4 * home.bin[2]}};
-  const double along = 1.5 * shape.size[2] + home.bin[2];
+  const ClusterShape shape{4, 0, {home.bin[0], home.bin[1], z_bins_per_cluster * home.bin[2]}};
+  const double along = search_sides(system, shape, home)[2];
   if (system.cluster_i != 4 || reach > 8 * std::min(home.bin[0], home.bin[1])) return 1;
   double height = 0;
   const std::vector<double> ys = distances(home.bin[1]);
@@ -70,7 +69,8 @@ double lattice_gain(const System& system, const Zone& home) {
       if (left > 0) height += (2 * std::sqrt(left) + along) / 4;
     }
   }
-  return height * home.bin[0] * home.bin[1] / candidate_volume(shape, shape, home, reach);
+  return height * home.bin[0] * home.bin[1] /
+         swept_volume(search_sides(system, shape, home), reach);
 }
 
 /// The share of a rank's pairs that lead from one zone to another. Within a sphere, the mean
@@ -91,8 +91,8 @@ double share_of_pairs(const System& system, const Grid& grid, double reach, cons
 }
 
 /// A pair belongs to the domain of its lower atom, so each slice counts its partners ahead.
-void count_tiles(const System& system, const Grid& grid, const std::vector<Zone>& zones,
-                 Counts& n) {
+void count_partners(const System& system, const Grid& grid, const std::vector<Zone>& zones,
+                    Counts& n) {
   const Zone& home = zones.front();
   const double reach = system.list_cutoff + home.bin[0] / 2;
   const double half_volume = home.volume / static_cast<double>(home.slices.size()) / 2;
@@ -107,19 +107,43 @@ void count_tiles(const System& system, const Grid& grid, const std::vector<Zone>
       for (const Zone& to : zones) {
         const double share = share_of_pairs(system, grid, reach, from, to);
         if (share == 0) continue;
-        const ClusterShape j = cluster_in(system, to, partners);
-        const double weight = share * half_volume * i.per_volume * j.per_volume;
-        n.tiles_tested += weight * candidate_volume(i, j, to, system.list_cutoff);
-        n.tiles_listed += weight * partner_volume(system, i, j, system.list_cutoff);
-        const double tiles = weight * partner_volume(system, i, j, system.kernel_cutoff);
-        n.tiles += tiles;
-        if ((from.bits | to.bits) == 0) n.own_tiles += tiles;
+        const double weight = share * half_volume * i.per_volume;
+        const Vec3 sides = search_sides(system, i, to);
+        const double r = system.list_cutoff;
+        const double area =
+            sides[0] * sides[1] + 2 * r * (sides[0] + sides[1]) + std::numbers::pi * r * r;
+        if (partners > 0) n.columns_reached += weight * area / (to.bin[0] * to.bin[1]);
+        n.candidates += weight * partners * swept_volume(sides, r);
+        n.listed += weight * partners * partner_volume(system, i, r);
+        const double kept = weight * partners * partner_volume(system, i, system.kernel_cutoff);
+        n.partners += kept;
+        if ((from.bits | to.bits) == 0) n.own_partners += kept;
       }
     }
   }
-  n.tiles_tested *= lattice_gain(system, home);
-  // A cluster's tile with itself is not shared between two.
-  for (double* tiles : {&n.tiles_tested, &n.tiles_listed, &n.tiles}) *tiles += n.own_clusters / 2;
+  n.candidates *= lattice_gain(system, home);
+  // A cluster's own column and its own atoms are not shared between two.
+  n.columns_reached += n.own_clusters / 2;
+  for (double* atoms : {&n.candidates, &n.listed, &n.partners}) {
+    *atoms += n.own_clusters * (system.cluster_i - 1) / 2;
+  }
+}
+
+/// A cluster has an entry for each periodic image that it meets, and one more if it meets ghosts.
+double entries_per_cluster(const Grid& grid, const Vec3& cell, double reach) {
+  // Its partners lie ahead in x, mostly ahead in y, and on both sides in z.
+  constexpr Vec3 walls{0.9, 1.4, 1.8};
+  double images = 1;
+  double inner = 1;
+  double with_ghost_clusters = 1;
+  for (int d = 0; d < 3; ++d) {
+    const double near = std::min(1.0, reach / cell[d]);
+    if (grid[d] == 1) images *= 1 + walls[d] * near;
+    if (grid[d] > 1) inner *= 1 - near;
+    if (grid[d] > 1) with_ghost_clusters *= 1 + near;
+  }
+  // Of the ghosts' clusters, some of those at an edge meet other ghosts.
+  return images * std::lerp(2 - inner, with_ghost_clusters, 0.3);
 }
 
 Counts count_rank(const System& system, const Grid& grid, int index) {
@@ -134,7 +158,7 @@ Counts count_rank(const System& system, const Grid& grid, int index) {
     n.imports = n.imports + zone.imports;
     n.from_below = n.from_below + zone.from_below;
   }
-  count_tiles(system, grid, zones, n);
+  count_partners(system, grid, zones, n);
 
   // A cluster tries half of the columns in a square around its own, and does so again for what
   // lies beyond a wall in z.
@@ -142,8 +166,10 @@ Counts count_rank(const System& system, const Grid& grid, int index) {
   const auto side = [&](int d) { return 1 + 2 * std::ceil(system.list_cutoff / home.bin[d]); };
   const double near_wall = system.list_cutoff + home.bin[0] / 3;
   n.columns_tested = n.own_clusters * (side(0) * side(1) - 1) / 2 * (1 + 2 * near_wall / cell[2]);
-  n.entries = n.own_clusters;
-  for (int d = 0; d < 3; ++d) n.entries *= 1 + (grid[d] == 1 ? near_wall / cell[d] : 0);
+  // A wall in z cuts a column's candidates into two runs, and short runs take more padding.
+  const double thinness = std::min(1.0, system.list_cutoff / cell[2]);
+  n.columns_reached *= 1 + thinness * (1.5 + thinness);
+  n.entries = n.own_clusters * entries_per_cluster(grid, cell, near_wall);
   return n;
 }
 
@@ -159,13 +185,13 @@ Counts count_items(const System& system, const Grid& grid) {
     const Counts rank = count_rank(system, grid, index);
     for (const auto item :
          {&Counts::atoms, &Counts::own_clusters, &Counts::clusters, &Counts::pairs_in_range,
-          &Counts::columns_tested, &Counts::tiles_tested, &Counts::tiles_listed, &Counts::tiles,
-          &Counts::own_tiles, &Counts::entries}) {
+          &Counts::columns_tested, &Counts::columns_reached, &Counts::candidates, &Counts::listed,
+          &Counts::partners, &Counts::own_partners, &Counts::entries}) {
       mean.*item += rank.*item / samples;
     }
     mean.imports = mean.imports + (1.0 / samples) * rank.imports;
     mean.from_below = mean.from_below + (1.0 / samples) * rank.from_below;
-    mean.most_tiles = std::max(mean.most_tiles, rank.tiles);
+    mean.most_partners = std::max(mean.most_partners, rank.partners);
   }
   return mean;
 }

@@ -65,7 +65,7 @@ PhaseWork spread(const Block& b) {
 
 PhaseWork gather(const Block& b) {
   PhaseWork work{.phase = Phase::pme_gather, .barriers = 4};
-  add_pass(work, b.atoms, b.lanes * (4 * b.order * b.order + 12 * b.order - 9) + 3 * b.order + 6,
+  add_pass(work, b.atoms, b.lanes * (4 * b.order * b.order + 10 * b.order - 6) + 12,
            index_bytes + b.stencil_bytes() + 2 * b.quad_bytes());
   add_pass(work, wrapped_points(b), 0, 2 * b.real);
   work.bytes += b.atoms * b.order * b.order * b.lanes * b.real;

@@ -29,7 +29,7 @@ PhaseWork halo(const System& system, const std::vector<Pulse>& pulses, const Cou
   const double real = system.real_bytes();
   const bool is_embedded = system.material.is_embedded;
   const double refreshes = 1 - 1 / system.list_interval;
-  const double early_share = system.listed_pairs ? 0 : n.own_tiles / std::max(n.tiles, 1.0);
+  const double early_share = system.listed_pairs ? 0 : n.own_partners / std::max(n.partners, 1.0);
   const double meanwhile = early_share / static_cast<double>((is_embedded ? 2 : 1) * pulses.size());
   PhaseWork work{.phase = Phase::halo,
                  .serial_items = 2 * (1 + refreshes + (is_embedded ? 1 : 0)) * n.ghosts()};

@@ -16,7 +16,7 @@ PhaseWork integrate(const System& system, const Counts& n) {
   const double sums = 1 / system.sum_interval;
   PhaseWork work{.phase = Phase::integrate, .barriers = 1};
   if (!keeps_own_order(system)) {
-    add_pass(work, system.cluster_i * n.own_clusters, 12 + 12 * sums, (18 + 6 * sums) * real);
+    add_pass(work, system.cluster_i * n.own_clusters, 16 + 16 * sums, (24 + 8 * sums) * real);
     return work;
   }
   const double waters = system.material.waters * n.atoms;
@@ -66,7 +66,7 @@ StepWork engines::MiniAppCode::count(const System& system, const Placement& plac
   using namespace miniapp;
   const Counts n = count_items(system, placement.grid);
   const double own_arrays = keeps_own_order(system) ? 4 * (2 * n.held() + n.atoms)
-                                                    : 3 * system.cluster_i * n.own_clusters;
+                                                    : 4 * system.cluster_i * n.own_clusters;
   const bool per_atom = system.listed_pairs.has_value();
   const double pair_data =
       per_atom ? atom_list_bytes(system, placement.grid, n) : pair_data_bytes(system, n);
@@ -78,7 +78,7 @@ StepWork engines::MiniAppCode::count(const System& system, const Placement& plac
       .atoms = n.atoms,
       .ghosts = n.ghosts(),
       .pp_working_set = pair_data + own_arrays * system.real_bytes(),
-      .unevenness = system.is_balanced ? 0 : std::max(0.0, n.most_tiles / n.tiles - 1)};
+      .unevenness = system.is_balanced ? 0 : std::max(0.0, n.most_partners / n.partners - 1)};
   if (system.material.waters > 0) work.phases.push_back(settle(system, n));
   if (system.material.terms != Vec3{}) work.phases.push_back(bonded(system, n));
   if (placement.pp_ranks() > 1) add_messages(system, placement, n, work);

@@ -118,7 +118,7 @@ std::vector<Zone> zones_of(const System& system, const Grid& grid, int index) {
       const double length = (is_beyond(zone.bits, d) ? system.list_cutoff : cell[d]) +
                             (has_rims ? 2 * system.list_cutoff : 0) +
                             (grid[d] > 1 ? 2 * system.overhang() : 0);
-      const double bins = bins_in(length, d == 2 ? edge / 4 : edge);
+      const double bins = bins_in(length, d == 2 ? edge / z_bins_per_cluster : edge);
       zone.bin[d] = length / bins;
       if (d < 2) zone.columns *= bins;
     }

@@ -8,6 +8,8 @@
 
 namespace mdperf::miniapp {
 
+inline constexpr double z_bins_per_cluster = 12;
+
 /// A part of a zone in which the density is even.
 struct Slice {
   double middle = 0;  ///< Along the axis of the layers.
