@@ -230,7 +230,7 @@ std::vector<TimedFft> measure_ffts(md::Accelerator& device, std::span<const int>
     const auto spectrum = device.allocate(8 * cell_count({edge, edge, edge / 2 + 1}));
     // Anything but zeros would overflow, as the transforms are unscaled.
     device.fill(local, *reals, reals->bytes(), 0);
-    const auto fft = device.plan_fft(local, {edge, edge, edge}, *reals, *spectrum);
+    const auto fft = device.plan_fft(local, {.grid = {edge, edge, edge}}, *reals, *spectrum);
     Trial trial = stream_trial(device, [&] {
       fft->forward();
       fft->backward();

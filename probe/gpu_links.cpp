@@ -64,9 +64,9 @@ Link measure_peer_link(md::Accelerator& device, md::Accelerator& peer, const Eff
   const auto here = device.allocate(largest_copy);
   const auto there = peer.allocate(largest_copy);
   const auto there_and_back = [&](std::size_t bytes) {
-    device.copy(stream, *here, *there, bytes);
+    device.copy(stream, *here, 0, *there, 0, bytes);
     device.wait(stream);
-    peer.copy(stream, *there, *here, bytes);
+    peer.copy(stream, *there, 0, *here, 0, bytes);
     peer.wait(stream);
   };
   return time_copies("between the first two devices", there_and_back, effort);

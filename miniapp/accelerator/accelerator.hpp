@@ -72,8 +72,31 @@ class Kernel {
                       std::span<const Argument> arguments) = 0;
 };
 
-/// Unscaled, in single precision, between x * y * z reals with z running fastest and
-/// x * y * (z / 2 + 1) complex numbers in the same order. Either may destroy its input.
+/// What an FFT transforms: x * y * z values, with z running fastest.
+struct FftShape {
+  /// Each has the number of axes that it transforms, which are the last ones.
+  enum class Kind {
+    lines = 1,   ///< Each of the x * y lines of z complex numbers, in place.
+    planes = 2,  ///< Each of the x planes of reals, to y * (z / 2 + 1) complex numbers.
+    volume = 3   ///< All the reals, to x * y * (z / 2 + 1) complex numbers.
+  };
+
+  Grid grid;
+  Kind kind = Kind::volume;
+
+  [[nodiscard]] int axes() const { return static_cast<int>(kind); }
+  [[nodiscard]] bool is_real() const { return kind != Kind::lines; }
+  /// How many lines, planes or volumes there are.
+  [[nodiscard]] int batch() const {
+    return kind == Kind::volume ? 1 : grid[0] * (kind == Kind::lines ? grid[1] : 1);
+  }
+  [[nodiscard]] Grid spectrum() const {
+    return {grid[0], grid[1], is_real() ? grid[2] / 2 + 1 : grid[2]};
+  }
+};
+
+/// Unscaled, in single precision. The forward exponent is negative. Either way may destroy its
+/// input.
 class Fft {
  public:
   virtual ~Fft() = default;
@@ -107,16 +130,18 @@ class Accelerator {
                         std::span<std::byte> to) = 0;
   /// Sets the first `bytes` to `value`.
   virtual void fill(Stream stream, Memory& memory, std::size_t bytes, unsigned char value) = 0;
-  /// The first `bytes`, between memories of this device, or of one that `reach` has agreed to.
-  virtual void copy(Stream stream, const Memory& from, Memory& to, std::size_t bytes) = 0;
+  /// Between memories of this device, or of one that `reach` has agreed to. The two ranges must
+  /// not overlap.
+  virtual void copy(Stream stream, const Memory& from, std::size_t from_offset, Memory& to,
+                    std::size_t to_offset, std::size_t bytes) = 0;
   /// Opens the direct path to another device of the same API. False if there is none.
   virtual bool reach(const Accelerator& peer) = 0;
 
   /// `program` is one that CMake's mdperf_kernel_program made; it is loaded on first use. The
   /// kernel lives as long as the accelerator.
   virtual Kernel& kernel(std::string_view program, std::string_view name) = 0;
-  /// The memory must outlive the plan.
-  virtual std::unique_ptr<Fft> plan_fft(Stream stream, const Grid& grid, Memory& reals,
+  /// The memory must outlive the plan. For lines, `values` and `spectrum` are the same memory.
+  virtual std::unique_ptr<Fft> plan_fft(Stream stream, const FftShape& shape, Memory& values,
                                         Memory& spectrum) = 0;
 
   /// What `later` gets from now on starts after what `earlier` has got so far.

@@ -18,10 +18,10 @@ class AcceleratorOn : public Accelerator {
   std::unique_ptr<Memory> allocate_pinned(std::size_t bytes) final {
     return std::make_unique<PinnedMemory>(context_, bytes);
   }
-  std::unique_ptr<Fft> plan_fft(Stream stream, const Grid& grid, Memory& reals,
+  std::unique_ptr<Fft> plan_fft(Stream stream, const FftShape& shape, Memory& values,
                                 Memory& spectrum) final {
-    require_fft_fits(grid, reals, spectrum);
-    return make_fft(context_, stream, grid, reals, spectrum);
+    require_fft_fits(shape, values, spectrum);
+    return make_fft(context_, stream, shape, values, spectrum);
   }
 
   void order(Stream later, Stream earlier) final { context_.order(later, earlier); }

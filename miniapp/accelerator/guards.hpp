@@ -22,11 +22,17 @@ inline void require_within(const Memory& memory, std::size_t offset, std::size_t
   }
 }
 
-inline void require_fft_fits(const Grid& grid, const Memory& reals, const Memory& spectrum) {
-  if (std::ranges::min(grid) < 2)
-    throw DeviceError("an FFT needs 2 or more points along each axis");
-  require_within(reals, 0, sizeof(float) * cell_count(grid));
-  require_within(spectrum, 0, 2 * sizeof(float) * cell_count({grid[0], grid[1], grid[2] / 2 + 1}));
+inline void require_fft_fits(const FftShape& shape, const Memory& values, const Memory& spectrum) {
+  if (std::ranges::min(std::span(shape.grid).last(shape.axes())) < 2) {
+    throw DeviceError("an FFT needs 2 or more points along each axis that it transforms");
+  }
+  if (std::ranges::min(shape.grid) < 1)
+    throw DeviceError("an FFT needs a line or plane to transform");
+  if (shape.is_real() == (&values == &spectrum)) {
+    throw DeviceError("an FFT of lines works in place, and any other between two memories");
+  }
+  require_within(values, 0, sizeof(float) * cell_count(shape.grid));
+  require_within(spectrum, 0, 2 * sizeof(float) * cell_count(shape.spectrum()));
 }
 
 /// `left` says how much is free.

@@ -55,7 +55,7 @@ DeviceMesh::DeviceMesh(Queue& queue, Stream stream, const Vec3& box, const Ewald
       axes_(queue.device()),
       grid_(queue.device(), cell_count(ewald.grid)),
       spectrum_(queue.device(), cell_count({ewald.grid[0], ewald.grid[1], ewald.grid[2] / 2 + 1})),
-      fft_(queue.device().plan_fft(stream, ewald.grid, grid_.memory(), spectrum_.memory())) {
+      fft_(queue.device().plan_fft(stream, {ewald.grid}, grid_.memory(), spectrum_.memory())) {
   for (int d = 0; d < 3; ++d) {
     constants_.points[d] = ewald.grid[d];
     constants_.per_length[d] = static_cast<float>(ewald.grid[d] / box[d]);

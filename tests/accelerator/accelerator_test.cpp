@@ -38,14 +38,21 @@ Grid point_at(std::int64_t index, const Grid& grid) {
   return {i / (grid[1] * grid[2]), i / grid[2] % grid[1], i % grid[2]};
 }
 
-std::complex<double> direct_dft(const std::vector<float>& values, const Grid& grid,
+/// Complex values come as pairs of floats.
+std::complex<double> direct_dft(const std::vector<float>& values, const FftShape& shape,
                                 const Grid& wave) {
+  const Grid& grid = shape.grid;
+  const int first_axis = 3 - shape.axes();
   std::complex<double> sum;
   for (std::int64_t i = 0; i < cell_count(grid); ++i) {
     const Grid point = point_at(i, grid);
+    if (!std::equal(point.begin(), point.begin() + first_axis, wave.begin())) continue;
     double turns = 0;
-    for (int axis = 0; axis < 3; ++axis) turns += 1.0 * wave[axis] * point[axis] / grid[axis];
-    sum += std::polar(1.0, -2 * std::numbers::pi * turns) * double{values[i]};
+    for (int axis = first_axis; axis < 3; ++axis)
+      turns += 1.0 * wave[axis] * point[axis] / grid[axis];
+    const auto value = shape.is_real() ? std::complex<double>(values[i])
+                                       : std::complex<double>(values[2 * i], values[2 * i + 1]);
+    sum += std::polar(1.0, -2 * std::numbers::pi * turns) * value;
   }
   return sum;
 }
@@ -98,9 +105,10 @@ class Device : public ::testing::TestWithParam<std::string> {
   [[nodiscard]] int slow() const { return device->info().is_cpu ? 5'000'000 : 100'000; }
 
   /// Null if the build or the host has no FFT library.
-  std::unique_ptr<Fft> plan(Stream stream, const Grid& grid, Memory& reals, Memory& spectrum) {
+  std::unique_ptr<Fft> plan(Stream stream, const FftShape& shape, Memory& values,
+                            Memory& spectrum) {
     try {
-      return device->plan_fft(stream, grid, reals, spectrum);
+      return device->plan_fft(stream, shape, values, spectrum);
     } catch (const DeviceError& error) {
       EXPECT_THAT(error.what(), ::testing::ContainsRegex("has no (cu)?FFT"));
       return nullptr;
@@ -122,9 +130,10 @@ TEST_P(Device, CopiesAndFillsTouchOnlyTheBytesAskedFor) {
   device->upload(Stream::local, host.first(2), *memory, 6);
   device->fill(Stream::local, *memory, 4, 200);
   device->fill(Stream::local, *memory, 1, 100);
-  device->copy(Stream::local, *memory, *other, 5);
+  device->copy(Stream::local, *memory, 0, *other, 0, 5);
+  device->copy(Stream::local, *memory, 5, *other, 6, 1);
   EXPECT_THAT(get<unsigned char>(*memory), ElementsAre(100, 200, 200, 200, 5, 6, 3, 4));
-  EXPECT_THAT(get<unsigned char>(*other), ElementsAre(100, 200, 200, 200, 5, 9, 9, 9));
+  EXPECT_THAT(get<unsigned char>(*other), ElementsAre(100, 200, 200, 200, 5, 9, 6, 9));
 
   const auto empty = put<int>({});
   device->fill(Stream::local, *empty, 0, 1);
@@ -159,24 +168,30 @@ TEST_P(Device, OrderReachesThroughAStreamThatHasNoWorkOfItsOwn) {
 }
 
 TEST_P(Device, TheFftMatchesADirectTransformAndComesBackUnscaled) {
-  for (const Grid& grid : {Grid{6, 7, 10}, Grid{4, 5, 9}}) {
-    const Grid half{grid[0], grid[1], grid[2] / 2 + 1};
-    const auto values = noise(cell_count(grid));
-    const auto reals = put(values);
-    const auto spectrum = device->allocate(8 * cell_count(half));
-    const auto fft = plan(Stream::mesh, grid, *reals, *spectrum);
+  using enum FftShape::Kind;
+  for (const FftShape& shape :
+       {FftShape{{6, 7, 10}}, FftShape{{4, 5, 9}}, FftShape{{3, 7, 10}, planes},
+        FftShape{{1, 5, 9}, planes}, FftShape{{3, 5, 12}, lines}, FftShape{{1, 1, 7}, lines}}) {
+    SCOPED_TRACE(::testing::PrintToString(shape.grid));
+    const Grid waves = shape.spectrum();
+    const auto values = noise(cell_count(shape.grid) * (shape.is_real() ? 1 : 2));
+    const auto input = put(values);
+    const auto apart = device->allocate(8 * cell_count(waves));
+    Memory& spectrum = shape.is_real() ? *apart : *input;
+    const auto fft = plan(Stream::mesh, shape, *input, spectrum);
     if (!fft) GTEST_SKIP() << "there is no FFT library";
 
     fft->forward();
-    const auto modes = get<std::complex<float>>(*spectrum, Stream::mesh);
-    for (std::int64_t i = 0; i < cell_count(half); ++i) {
-      const auto expected = direct_dft(values, grid, point_at(i, half));
+    const auto modes = get<std::complex<float>>(spectrum, Stream::mesh);
+    for (std::int64_t i = 0; i < cell_count(waves); ++i) {
+      const auto expected = direct_dft(values, shape, point_at(i, waves));
       ASSERT_LT(std::abs(std::complex<double>(modes[i]) - expected), 1e-4) << "mode " << i;
     }
-    device->fill(Stream::mesh, *reals, reals->bytes(), 0);
+    if (shape.is_real()) device->fill(Stream::mesh, *input, input->bytes(), 0);
     fft->backward();
-    auto back = get<float>(*reals, Stream::mesh);
-    for (float& value : back) value /= static_cast<float>(values.size());
+    auto back = get<float>(*input, Stream::mesh);
+    const auto points = cell_count(shape.grid) / shape.batch();
+    for (float& value : back) value /= static_cast<float>(points);
     EXPECT_THAT(back, ::testing::Pointwise(::testing::FloatNear(1e-5F), values));
   }
 }
@@ -186,7 +201,7 @@ TEST_P(Device, AGraphRunsOnlyWhenLaunchedAndKeepsTheOrderOfItsStreams) {
   const auto reals = put(std::vector<float>(64, 1));
   const auto spectrum = device->allocate(std::size_t{8} * 48);
   const auto fft =
-      GetParam() == "cuda" ? plan(Stream::mesh, {4, 4, 4}, *reals, *spectrum) : nullptr;
+      GetParam() == "cuda" ? plan(Stream::mesh, {.grid = {4, 4, 4}}, *reals, *spectrum) : nullptr;
   bool called = false;
   const auto graph = device->capture([&] {
     called = true;
@@ -218,7 +233,7 @@ TEST_P(Device, EventsTimeEachKindOfWorkOnTheHostsClock) {
   const auto state = put<std::uint32_t>({3});
   const auto reals = put(noise(180));
   const auto spectrum = device->allocate(800);
-  const auto fft = plan(Stream::local, {4, 5, 9}, *reals, *spectrum);
+  const auto fft = plan(Stream::local, {.grid = {4, 5, 9}}, *reals, *spectrum);
   if (!fft) GTEST_SKIP() << "there is no FFT library";
   Collector sink;
   const auto* label = reinterpret_cast<const DeviceLabel*>(&sink);
@@ -279,6 +294,10 @@ TEST_P(Device, WhatCannotBeDoneIsNamed) {
               HasSubstr("17 bytes from offset 0 do not fit in device memory of 16 bytes"));
   EXPECT_THAT(message_of<DeviceError>([&] { advance(Stream::local, *pinned, 1); }),
               HasSubstr("pinned"));
+  const FftShape line{{1, 1, 2}, FftShape::Kind::lines};
+  EXPECT_THAT(
+      message_of<DeviceError>([&] { device->plan_fft(Stream::mesh, line, *memory, *pinned); }),
+      HasSubstr("in place"));
   EXPECT_THAT(message_of<DeviceError>([&] { device->kernel("absent", "advance"); }),
               AllOf(HasSubstr("kernels/absent."), HasSubstr("missing")));
   EXPECT_THAT(message_of<InputError>([&] { open_accelerator(GetParam(), 99); }),

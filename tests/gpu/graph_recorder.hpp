@@ -40,10 +40,10 @@ class GraphRecorder final : public md::Accelerator {
     md::Kernel& real = device_.kernel(program, name);
     return kernels_.try_emplace(&real, *this, real).first->second;
   }
-  std::unique_ptr<md::Fft> plan_fft(Stream stream, const Grid& grid, Memory& reals,
+  std::unique_ptr<md::Fft> plan_fft(Stream stream, const md::FftShape& shape, Memory& values,
                                     Memory& spectrum) override {
     return std::make_unique<KeptFft>(*this, stream,
-                                     device_.plan_fft(stream, grid, reals, spectrum));
+                                     device_.plan_fft(stream, shape, values, spectrum));
   }
   void fill(Stream stream, Memory& memory, std::size_t bytes, unsigned char value) override {
     submit(stream, [=, this, &memory] { device_.fill(stream, memory, bytes, value); });
@@ -69,8 +69,9 @@ class GraphRecorder final : public md::Accelerator {
                 std::span<std::byte> to) override {
     direct().download(stream, from, offset, to);
   }
-  void copy(Stream stream, const Memory& from, Memory& to, std::size_t bytes) override {
-    direct().copy(stream, from, to, bytes);
+  void copy(Stream stream, const Memory& from, std::size_t from_offset, Memory& to,
+            std::size_t to_offset, std::size_t bytes) override {
+    direct().copy(stream, from, from_offset, to, to_offset, bytes);
   }
   void wait(Stream stream) override { direct().wait(stream); }
   bool reach(const Accelerator& peer) override { return device_.reach(peer); }

@@ -143,9 +143,11 @@ class CudaAccelerator final : public AcceleratorOn<Context, DeviceMemory, Pinned
     });
   }
   /// Addresses are unified, so the driver knows which device has each.
-  void copy(Stream stream, const Memory& from, Memory& to, std::size_t bytes) override {
+  void copy(Stream stream, const Memory& from, std::size_t from_offset, Memory& to,
+            std::size_t to_offset, std::size_t bytes) override {
     transfer(stream, Direction::device_to_device, bytes, "cuMemcpyAsync", [&](CUstream queue) {
-      return cuMemcpyAsync(pointer_into(to, 0, bytes), pointer_into(from, 0, bytes), bytes, queue);
+      return cuMemcpyAsync(pointer_into(to, to_offset, bytes),
+                           pointer_into(from, from_offset, bytes), bytes, queue);
     });
   }
 

@@ -123,8 +123,8 @@ class DeviceMemory final : public Memory {
   CUdeviceptr pointer_ = 0;
 };
 
-std::unique_ptr<Fft> make_fft(Context& context, Stream stream, const Grid& grid, Memory& reals,
-                              Memory& spectrum);
+std::unique_ptr<Fft> make_fft(Context& context, Stream stream, const FftShape& shape,
+                              Memory& values, Memory& spectrum);
 
 std::unique_ptr<Accelerator> open_device(const DeviceInfo& device, const std::string& kernels);
 

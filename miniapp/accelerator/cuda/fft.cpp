@@ -81,11 +81,12 @@ struct Cufft {
   CufftCall<decltype(cufftCreate)> create{library, "cufftCreate"};
   CufftCall<decltype(cufftDestroy)> destroy{library, "cufftDestroy"};
   CufftCall<decltype(cufftSetAutoAllocation)> set_allocation{library, "cufftSetAutoAllocation"};
-  CufftCall<decltype(cufftMakePlan3d)> make_plan{library, "cufftMakePlan3d"};
+  CufftCall<decltype(cufftMakePlanMany)> make_plan{library, "cufftMakePlanMany"};
   CufftCall<decltype(cufftSetWorkArea)> set_work_area{library, "cufftSetWorkArea"};
   CufftCall<decltype(cufftSetStream)> set_stream{library, "cufftSetStream"};
   CufftCall<decltype(cufftExecR2C)> forward{library, "cufftExecR2C"};
   CufftCall<decltype(cufftExecC2R)> backward{library, "cufftExecC2R"};
+  CufftCall<decltype(cufftExecC2C)> either_way{library, "cufftExecC2C"};
 };
 
 class Plan {
@@ -98,10 +99,13 @@ class Plan {
   }
 
   /// Returns the bytes of the work area that the plan needs.
-  std::size_t make(const Grid& grid, cufftType type, CUstream stream) {
+  std::size_t make(FftShape shape, cufftType real_type, CUstream stream) {
     std::size_t bytes = 0;
     cufft_.set_allocation(handle_, 0);
-    cufft_.make_plan(handle_, grid[0], grid[1], grid[2], type, &bytes);
+    // Without embeddings, the members of a batch lie densely one after another.
+    cufft_.make_plan(handle_, shape.axes(), std::span(shape.grid).last(shape.axes()).data(),
+                     nullptr, 1, 0, nullptr, 1, 0, shape.is_real() ? real_type : CUFFT_C2C,
+                     shape.batch(), &bytes);
     cufft_.set_stream(handle_, stream);
     return bytes;
   }
@@ -114,29 +118,35 @@ class Plan {
 
 class CudaFft final : public Fft {
  public:
-  CudaFft(Context& context, Stream stream, const Grid& grid, Memory& reals, Memory& spectrum)
+  CudaFft(Context& context, Stream stream, const FftShape& shape, Memory& values, Memory& spectrum)
       : context_(context),
         stream_(stream),
-        reals_(reinterpret_cast<cufftReal*>(on_device<DeviceMemory>(reals).address())),
+        is_real_(shape.is_real()),
+        reals_(reinterpret_cast<cufftReal*>(on_device<DeviceMemory>(values).address())),
         spectrum_(reinterpret_cast<cufftComplex*>(on_device<DeviceMemory>(spectrum).address())),
-        work_area_(context, std::max(forward_.make(grid, CUFFT_R2C, context.stream(stream)),
-                                     backward_.make(grid, CUFFT_C2R, context.stream(stream)))) {
+        work_area_(context, std::max(forward_.make(shape, CUFFT_R2C, context.stream(stream)),
+                                     backward_.make(shape, CUFFT_C2R, context.stream(stream)))) {
     cufft_.set_work_area(forward_.handle(), work_area_.address());
     cufft_.set_work_area(backward_.handle(), work_area_.address());
   }
 
   void forward() override {
-    context_.submit(stream_, {.kernel = "fft_forward"},
-                    [&](CUstream) { cufft_.forward(forward_.handle(), reals_, spectrum_); });
+    context_.submit(stream_, {.kernel = "fft_forward"}, [&](CUstream) {
+      if (is_real_) return cufft_.forward(forward_.handle(), reals_, spectrum_);
+      cufft_.either_way(forward_.handle(), spectrum_, spectrum_, CUFFT_FORWARD);
+    });
   }
   void backward() override {
-    context_.submit(stream_, {.kernel = "fft_backward"},
-                    [&](CUstream) { cufft_.backward(backward_.handle(), spectrum_, reals_); });
+    context_.submit(stream_, {.kernel = "fft_backward"}, [&](CUstream) {
+      if (is_real_) return cufft_.backward(backward_.handle(), spectrum_, reals_);
+      cufft_.either_way(backward_.handle(), spectrum_, spectrum_, CUFFT_INVERSE);
+    });
   }
 
  private:
   Context& context_;
   Stream stream_;
+  bool is_real_;
   cufftReal* reals_;
   cufftComplex* spectrum_;
   Cufft cufft_;
@@ -148,10 +158,10 @@ class CudaFft final : public Fft {
 
 }  // namespace
 
-std::unique_ptr<Fft> make_fft(Context& context, Stream stream, const Grid& grid, Memory& reals,
-                              Memory& spectrum) {
+std::unique_ptr<Fft> make_fft(Context& context, Stream stream, const FftShape& shape,
+                              Memory& values, Memory& spectrum) {
   context.enter();
-  return std::make_unique<CudaFft>(context, stream, grid, reals, spectrum);
+  return std::make_unique<CudaFft>(context, stream, shape, values, spectrum);
 }
 
 }  // namespace mdperf::md::cuda

@@ -147,13 +147,14 @@ class OpenclAccelerator final : public AcceleratorOn<Context, DeviceMemory, Pinn
                                                  pattern, 0, bytes, 0, nullptr, event);
                     });
   }
-  void copy(Stream stream, const Memory& from, Memory& to, std::size_t bytes) override {
+  void copy(Stream stream, const Memory& from, std::size_t from_offset, Memory& to,
+            std::size_t to_offset, std::size_t bytes) override {
     if (bytes == 0) return;
     context_.submit(stream, moved(Direction::device_to_device, bytes), "clEnqueueCopyBuffer",
                     [&](cl_command_queue queue, cl_event* event) {
-                      return clEnqueueCopyBuffer(queue, buffer_with(from, 0, bytes),
-                                                 buffer_with(to, 0, bytes), 0, 0, bytes, 0, nullptr,
-                                                 event);
+                      return clEnqueueCopyBuffer(queue, buffer_with(from, from_offset, bytes),
+                                                 buffer_with(to, to_offset, bytes), from_offset,
+                                                 to_offset, bytes, 0, nullptr, event);
                     });
   }
   bool reach(const Accelerator& /*peer*/) override { return false; }

@@ -145,8 +145,8 @@ class DeviceMemory final : public Memory {
   Buffer buffer_;
 };
 
-std::unique_ptr<Fft> make_fft(Context& context, Stream stream, const Grid& grid, Memory& reals,
-                              Memory& spectrum);
+std::unique_ptr<Fft> make_fft(Context& context, Stream stream, const FftShape& shape,
+                              Memory& values, Memory& spectrum);
 
 std::unique_ptr<Accelerator> open_device(const DeviceInfo& info, cl_device_id device,
                                          const std::string& kernels);

@@ -16,11 +16,13 @@ void check_vkfft(int status, std::string_view call) {
 
 class OpenclFft final : public Fft {
  public:
-  OpenclFft(Context& context, Stream stream, const Grid& grid, Memory& reals, Memory& spectrum)
+  OpenclFft(Context& context, Stream stream, const FftShape& shape, Memory& values,
+            Memory& spectrum)
       : context_(context), stream_(stream) {
+    const Grid& grid = shape.grid;
     VkfftPlan* plan = nullptr;
-    check_vkfft(vkfft_create(context.device(), context.handle(), grid.data(),
-                             on_device<DeviceMemory>(reals).buffer(),
+    check_vkfft(vkfft_create(context.device(), context.handle(), grid.data(), shape.axes(),
+                             on_device<DeviceMemory>(values).buffer(),
                              on_device<DeviceMemory>(spectrum).buffer(), &plan),
                 fmt::format("initializeVkFFT of {} x {} x {}", grid[0], grid[1], grid[2]));
     plan_.reset(plan);
@@ -44,14 +46,14 @@ class OpenclFft final : public Fft {
 
 }  // namespace
 
-std::unique_ptr<Fft> make_fft(Context& context, Stream stream, const Grid& grid, Memory& reals,
-                              Memory& spectrum) {
-  return std::make_unique<OpenclFft>(context, stream, grid, reals, spectrum);
+std::unique_ptr<Fft> make_fft(Context& context, Stream stream, const FftShape& shape,
+                              Memory& values, Memory& spectrum) {
+  return std::make_unique<OpenclFft>(context, stream, shape, values, spectrum);
 }
 
 #else
 
-std::unique_ptr<Fft> make_fft(Context&, Stream, const Grid&, Memory&, Memory&) {
+std::unique_ptr<Fft> make_fft(Context&, Stream, const FftShape&, Memory&, Memory&) {
   throw DeviceError(
       "this build has no FFT for OpenCL; build it where VkFFT's vkFFT.h is installed");
 }

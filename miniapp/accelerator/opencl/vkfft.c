@@ -15,7 +15,7 @@ struct VkfftPlan {
   uint64_t spectrum_bytes;
 };
 
-int vkfft_create(cl_device_id device, cl_context context, const int* sizes, cl_mem reals,
+int vkfft_create(cl_device_id device, cl_context context, const int* sizes, int axes, cl_mem reals,
                  cl_mem spectrum, struct VkfftPlan** result) {
   struct VkfftPlan* plan = calloc(1, sizeof *plan);
   if (plan == NULL) return VKFFT_ERROR_MALLOC_FAILED;
@@ -24,12 +24,14 @@ int vkfft_create(cl_device_id device, cl_context context, const int* sizes, cl_m
   plan->reals = reals;
   plan->spectrum = spectrum;
 
-  VkFFTConfiguration settings = {.FFTdim = 3,
+  const int is_real = axes > 1;
+  VkFFTConfiguration settings = {.FFTdim = axes,
+                                 .numberBatches = 1,
                                  .device = &plan->device,
                                  .context = &plan->context,
-                                 .performR2C = 1,
-                                 .isInputFormatted = 1,
-                                 .inverseReturnToInputBuffer = 1,
+                                 .performR2C = is_real,
+                                 .isInputFormatted = is_real,
+                                 .inverseReturnToInputBuffer = is_real,
                                  .inputBuffer = &plan->reals,
                                  .inputBufferSize = &plan->real_bytes,
                                  .buffer = &plan->spectrum,
@@ -38,9 +40,15 @@ int vkfft_create(cl_device_id device, cl_context context, const int* sizes, cl_m
   uint64_t complex_count = 1;
   for (int axis = 0; axis < 3; ++axis) {
     const uint64_t size = sizes[2 - axis];
-    settings.size[axis] = size;
-    settings.inputBufferStride[axis] = real_count *= size;
-    settings.bufferStride[axis] = complex_count *= axis == 0 ? size / 2 + 1 : size;
+    real_count *= size;
+    complex_count *= axis == 0 && is_real ? size / 2 + 1 : size;
+    if (axis < axes) {
+      settings.size[axis] = size;
+      settings.inputBufferStride[axis] = real_count;
+      settings.bufferStride[axis] = complex_count;
+    } else {
+      settings.numberBatches *= size;
+    }
   }
   plan->real_bytes = sizeof(float) * real_count;
   plan->spectrum_bytes = 2 * sizeof(float) * complex_count;

@@ -9,8 +9,9 @@ extern "C" {
 
 struct VkfftPlan;
 
-/* The last of the three sizes runs fastest. */
-int vkfft_create(cl_device_id device, cl_context context, const int* sizes, cl_mem reals,
+/* The last of the three sizes runs fastest, and the last `axes` are transformed. One axis means
+ * complex numbers, in place in `spectrum`. */
+int vkfft_create(cl_device_id device, cl_context context, const int* sizes, int axes, cl_mem reals,
                  cl_mem spectrum, struct VkfftPlan** plan);
 /* `sign` is that of the exponent: -1 is forward. */
 int vkfft_enqueue(struct VkfftPlan* plan, cl_command_queue queue, int sign);
