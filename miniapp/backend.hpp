@@ -34,6 +34,8 @@ struct StepPlan {
   bool sums = false;
 };
 
+class KeptAtoms;
+
 /// A step calls these in the order below, with the halo's exchanges in between; see simulation.cpp.
 /// A back end opens its own regions.
 class Backend : public HaloData {
@@ -48,6 +50,8 @@ class Backend : public HaloData {
 
   /// Changes the velocities by the forces, moves the atoms by one time step and constrains them.
   virtual void advance(const StepPlan& plan) = 0;
+  /// If not null, every search but the first goes through it, and not through the next two.
+  [[nodiscard]] virtual KeptAtoms* kept_atoms() { return nullptr; }
   /// Gives the rank's own atoms back, in an order of the back end's that keeps waters together.
   /// Along a dimension that is not split, an atom may be in any image.
   virtual void get_atoms(std::span<Atom> home) = 0;

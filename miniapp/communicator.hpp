@@ -36,14 +36,18 @@ class Communicator {
   /// they may be in a device's memory if it can reach that.
   void exchange(std::span<const std::byte> out, int to, std::span<std::byte> in, int from) const;
 
-  /// The same, where the receiver does not know how many items will come.
-  template <class Item>
-  std::vector<Item> exchange_list(const std::vector<Item>& out, int to, int from) const {
-    const std::size_t sent = out.size();
+  /// Announces a list of `sent` items, and returns the length of the one that will come.
+  [[nodiscard]] std::size_t exchange_length(std::size_t sent, int to, int from) const {
     std::size_t received = 0;
     exchange(std::as_bytes(std::span(&sent, 1)), to,
              std::as_writable_bytes(std::span(&received, 1)), from);
-    std::vector<Item> in(received);
+    return received;
+  }
+
+  /// An exchange in which the receiver does not know how many items will come.
+  template <class Item>
+  std::vector<Item> exchange_list(const std::vector<Item>& out, int to, int from) const {
+    std::vector<Item> in(exchange_length(out.size(), to, from));
     exchange(std::as_bytes(std::span(out)), to, std::as_writable_bytes(std::span(in)), from);
     return in;
   }

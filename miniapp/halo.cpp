@@ -51,15 +51,23 @@ std::int64_t Halo::zone_after(std::int64_t zone, const Pulse& pulse) const {
   return zone != 0 ? zone : half_shell_bit | 1 << pulse.dimension;
 }
 
+std::span<const Halo::Pulse> Halo::renew_pulses() {
+  for (Pulse& pulse : pulses_) {
+    pulse.shift[pulse.dimension] = domain_.shift_to(pulse.dimension, pulse.step);
+    pulse.exported.clear();
+    pulse.imported.clear();
+  }
+  return pulses_;
+}
+
 std::vector<Ghost> Halo::import_ghosts(std::span<const Atom> home) {
+  renew_pulses();
   extent_ = 0.5 * domain_.size() + Vec3{overhang_, overhang_, overhang_};
   const int own = static_cast<int>(home.size());
   std::vector<Ghost> ghosts;
   std::vector<Ghost> outgoing;
   int earlier = 0;  // Ghosts from the dimensions before the pulse's.
   for (Pulse& pulse : pulses_) {
-    pulse.shift[pulse.dimension] = domain_.shift_to(pulse.dimension, pulse.step);
-    pulse.exported.clear();
     outgoing.clear();
     const auto offer = [&](int number, const Vec3& position, std::int64_t zone, std::int64_t id) {
       if (!is_needed(position, pulse)) return;

@@ -18,15 +18,6 @@ namespace mdperf::md {
 
 class Halo {
  public:
-  /// Atoms may lie up to `overhang` outside their domain, whose walls may move before each import.
-  Halo(const Communicator& ranks, const Domain& domain, double list_cutoff, double overhang);
-
-  /// Chooses the atoms that the neighbours need until the next search, and returns the ghosts.
-  std::vector<Ghost> import_ghosts(std::span<const Atom> home);
-  /// Copies the field from atoms to their ghosts, or adds it from ghosts to their atoms.
-  void exchange(Field field, HaloData& data) const;
-
- private:
   struct Pulse {
     int index = 0;
     int dimension = 0;
@@ -41,6 +32,18 @@ class Halo {
     [[nodiscard]] Parcel imports() const { return {2 * index + 1, imported}; }
   };
 
+  /// Atoms may lie up to `overhang` outside their domain, whose walls may move before each import.
+  Halo(const Communicator& ranks, const Domain& domain, double list_cutoff, double overhang);
+
+  /// Chooses the atoms that the neighbours need until the next search, and returns the ghosts.
+  std::vector<Ghost> import_ghosts(std::span<const Atom> home);
+  /// In its place, for a back end that chooses them itself: the pulses between the present walls,
+  /// with no atoms.
+  std::span<const Pulse> renew_pulses();
+  /// Copies the field from atoms to their ghosts, or adds it from ghosts to their atoms.
+  void exchange(Field field, HaloData& data) const;
+
+ private:
   [[nodiscard]] bool is_needed(const Vec3& position, const Pulse& pulse) const;
   [[nodiscard]] std::int64_t zone_after(std::int64_t zone, const Pulse& pulse) const;
   void send_ahead(Field field, HaloData& data, const Pulse& pulse) const;

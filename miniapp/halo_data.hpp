@@ -20,8 +20,8 @@ constexpr bool is_added(Field field) { return field == Field::force || field == 
 
 /// The atoms of one message. Until the next search, one `index` always means the same atoms.
 struct Parcel {
-  int index = 0;  ///< Small, and counted from 0.
-  std::span<const int> atoms;
+  int index = 0;               ///< Small, and counted from 0.
+  std::span<const int> atoms;  ///< Empty if the back end has chosen them itself.
 };
 
 /// The buffers are the back end's, and hold until its next call of the same function. They are in a

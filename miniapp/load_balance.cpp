@@ -5,15 +5,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "instrumentation/region.hpp"
-
 namespace mdperf::md {
 namespace {
 
 /// Stands for integration, sorting and the mesh. It matters only where atoms have few neighbours.
 constexpr double pairs_per_atom_of_work = 20;
-/// Fine enough to find the liquid in a domain that is mostly vacuum.
-constexpr int bins_per_layer = 32;
 /// The pairs across a wall are all one rank's, so work does not move just as its atoms do.
 constexpr double wall_damping = 0.7;
 
@@ -40,7 +36,31 @@ bool is_near(double x, const Domain& domain, int dimension) {
   return std::abs(x) <= std::abs(domain.shift_to(dimension, x < 0 ? -1 : 1));
 }
 
+LoadCensus take_census(std::span<const Atom> home, const Domain& domain) {
+  LoadCensus census{.atoms = home.size()};
+  for (int d = 0; d < 3; ++d) {
+    if (!domain.is_split(d)) continue;
+    const double width = domain.width(d);
+    for (const Atom& atom : home) {
+      const double x = atom.position[d];
+      if (std::abs(x) <= width / 2 || is_near(x, domain, d)) {
+        const double bin =
+            std::clamp((x / width + 0.5) * bins_per_layer, 0.0, bins_per_layer - 1.0);
+        ++census.bins[d][static_cast<std::size_t>(bin)];
+      } else {
+        ++census.strays;
+      }
+    }
+  }
+  return census;
+}
+
 }  // namespace
+
+const RegionLabel& balance_label() {
+  static const RegionLabel label("balance load", Phase::migrate);
+  return label;
+}
 
 double counted_work(double listed_pairs, std::size_t atoms) {
   return listed_pairs + pairs_per_atom_of_work * static_cast<double>(atoms);
@@ -63,11 +83,8 @@ std::vector<double> next_walls(std::span<const double> walls, std::span<const do
   return next;
 }
 
-void balance_load(Domain& domain, std::span<Atom> home, double listed_pairs, double narrowest,
-                  const Communicator& ranks) {
-  if (ranks.size() == 1) return;
-  static const RegionLabel label("balance load", Phase::migrate);
-  const Region region(label);
+Vec3 move_walls(Domain& domain, const LoadCensus& census, double listed_pairs, double narrowest,
+                const Communicator& ranks) {
   // The bins of each dimension in turn, and then the count of atoms that are not near.
   std::array<std::size_t, 4> first{};
   for (int d = 0; d < 3; ++d) {
@@ -76,25 +93,16 @@ void balance_load(Domain& domain, std::span<Atom> home, double listed_pairs, dou
   std::vector<double> work(first[3] + 1);
   for (int d = 0; d < 3; ++d) {
     if (!domain.is_split(d)) continue;
-    const double width = domain.width(d);
     const std::size_t own = first[d] + static_cast<std::size_t>(domain.index[d]) * bins_per_layer;
-    for (const Atom& atom : home) {
-      const double x = atom.position[d];
-      if (std::abs(x) <= width / 2 || is_near(x, domain, d)) {
-        const double bin =
-            std::clamp((x / width + 0.5) * bins_per_layer, 0.0, bins_per_layer - 1.0);
-        ++work[own + static_cast<std::size_t>(bin)];
-      } else {
-        ++work.back();
-      }
-    }
+    std::ranges::copy(census.bins[d], &work[own]);
   }
+  work.back() = census.strays;
   // Sums of whole numbers are exact in any order, so all ranks find the same walls.
   const double per_atom =
-      counted_work(listed_pairs, home.size()) / std::max(1.0, static_cast<double>(home.size()));
+      counted_work(listed_pairs, census.atoms) / std::max(1.0, static_cast<double>(census.atoms));
   for (double& bin : work) bin = std::round(bin * per_atom);
   ranks.sum(work);
-  if (work.back() > 0) return;
+  if (work.back() > 0) return {};
 
   const Vec3 old_centre = domain.centre();
   for (int d = 0; d < 3; ++d) {
@@ -104,7 +112,14 @@ void balance_load(Domain& domain, std::span<Atom> home, double listed_pairs, dou
     domain.walls[d] =
         next_walls(walls, std::span(work).subspan(first[d], first[d + 1] - first[d]), narrowest);
   }
-  const Vec3 shift = old_centre - domain.centre();
+  return old_centre - domain.centre();
+}
+
+void balance_load(Domain& domain, std::span<Atom> home, double listed_pairs, double narrowest,
+                  const Communicator& ranks) {
+  if (ranks.size() == 1) return;
+  const Region region(balance_label());
+  const Vec3 shift = move_walls(domain, take_census(home, domain), listed_pairs, narrowest, ranks);
   for (Atom& atom : home) atom.position = atom.position + shift;
 }
 

@@ -14,15 +14,13 @@ Motion wrap_atoms(std::span<Atom> atoms, const Domain& domain, const Settings& s
   region.count(
       {.flops = 5 * count, .bytes = sizeof(Atom) * count, .streamed_bytes = sizeof(Atom) * count});
   const Vec3 size = domain.size();
-  // A cut-off is a few diameters, and an atom that moves one in a step passes through its
-  // neighbours.
-  const double speed_limit = 0.4 * settings.cutoff / settings.timestep;
+  const double fastest = speed_limit(settings);
   bool blown_up = false;
   bool past_a_domain = false;
 #pragma omp parallel for num_threads(threads) schedule(static) \
     reduction(|| : blown_up, past_a_domain)
   for (Atom& atom : atoms) {
-    const bool is_slow = dot(atom.velocity, atom.velocity) < speed_limit * speed_limit;
+    const bool is_slow = dot(atom.velocity, atom.velocity) < fastest * fastest;
     if (!is_slow) blown_up = true;
     for (int d = 0; d < 3; ++d) {
       double& x = atom.position[d];

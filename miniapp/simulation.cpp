@@ -10,11 +10,25 @@
 #include "core/units.hpp"
 #include "instrumentation/region.hpp"
 #include "miniapp/bonded_assignment.hpp"
+#include "miniapp/kept_atoms.hpp"
 #include "miniapp/load_balance.hpp"
 #include "miniapp/migration.hpp"
 #include "miniapp/stop_signal.hpp"
 
 namespace mdperf::md {
+namespace {
+
+const RegionLabel& migrate_label() {
+  static const RegionLabel label("migrate atoms", Phase::migrate);
+  return label;
+}
+
+const RegionLabel& import_label() {
+  static const RegionLabel label("import ghosts", Phase::migrate);
+  return label;
+}
+
+}  // namespace
 
 Simulation::Simulation(const Teams& teams, const Domain& domain, const Settings& settings,
                        ForceField field, const BackendChoice& choice, std::vector<Atom> atoms,
@@ -47,14 +61,7 @@ void Simulation::step(bool sum_energies) {
     searched_.reset();
   } else {
     backend_->advance(plan);
-    if (plan.search) {
-      backend_->get_atoms(home_);
-      if (domain_.is_balanced) {
-        balance_load(domain_, home_, backend_->listed_pairs(),
-                     narrowest_domain(settings_, field_.overhang()), ranks_);
-      }
-      search();
-    }
+    if (plan.search) repartition();
     compute_forces(plan);
   }
   if (plan.sums) sum_over_ranks();
@@ -68,21 +75,50 @@ void Simulation::compute_forces(const StepPlan& plan) {
   backend_->finish_forces(plan);
 }
 
+void Simulation::repartition() {
+  if (KeptAtoms* const kept = backend_->kept_atoms()) return search_in_place(*kept);
+  backend_->get_atoms(home_);
+  if (domain_.is_balanced) {
+    balance_load(domain_, home_, backend_->listed_pairs(),
+                 narrowest_domain(settings_, field_.overhang()), ranks_);
+  }
+  search();
+}
+
 void Simulation::search() {
-  static const RegionLabel move("migrate atoms", Phase::migrate);
-  static const RegionLabel select("import ghosts", Phase::migrate);
-  check_motion();
+  check_motion(wrap_atoms(home_, domain_, settings_, threads_));
   if (ranks_.size() > 1) {
     {
-      const Region region(move);
+      const Region region(migrate_label());
       migrate(home_, field_, domain_, ranks_);
     }
-    const Region region(select);
+    const Region region(import_label());
     ghosts_ = halo_.import_ghosts(home_);
   }
   assign_terms(field_, domain_, home_, ghosts_, terms_);
   backend_->set_atoms({home_, ghosts_, terms_});
   searched_ = {step_, energies_.heat};
+}
+
+void Simulation::search_in_place(KeptAtoms& atoms) {
+  atoms.collect();
+  Vec3 shift{};
+  if (domain_.is_balanced && ranks_.size() > 1) {
+    const Region region(balance_label());
+    shift = move_walls(domain_, atoms.take_census(), backend_->listed_pairs(),
+                       narrowest_domain(settings_, field_.overhang()), ranks_);
+  }
+  check_motion(atoms.wrap_atoms(shift));
+  {
+    const Region region(migrate_label());
+    atoms.migrate();
+  }
+  {
+    const Region region(import_label());
+    atoms.import_ghosts(halo_);
+  }
+  atoms.search_pairs();
+  searched_.reset();
 }
 
 StepPlan Simulation::plan_next_step(bool sum_energies) {
@@ -99,7 +135,8 @@ StepPlan Simulation::plan_next_step(bool sum_energies) {
 }
 
 std::vector<Atom> Simulation::atoms() const {
-  std::vector<Atom> current(home_.size());
+  const KeptAtoms* const kept = backend_->kept_atoms();
+  std::vector<Atom> current(kept != nullptr ? kept->own_atoms() : home_.size());
   backend_->get_atoms(current);
   return current;
 }
@@ -113,9 +150,8 @@ bool Simulation::is_asked_to_stop() const {
   return ranks_.size() == 1 ? is_stop_requested() : is_asked_to_stop_;
 }
 
-void Simulation::check_motion() {
+void Simulation::check_motion(Motion motion) {
   static const RegionLabel check("check stability", Phase::collective);
-  const Motion motion = wrap_atoms(home_, domain_, settings_, threads_);
   std::array counts{motion == Motion::blown_up ? 1.0 : 0.0,
                     motion == Motion::past_a_domain ? 1.0 : 0.0, static_cast<double>(terms_.size()),
                     is_stop_requested() ? 1.0 : 0.0};

@@ -8,6 +8,7 @@
 
 #include "miniapp/backend.hpp"
 #include "miniapp/halo.hpp"
+#include "miniapp/migration.hpp"
 #include "miniapp/teams.hpp"
 
 namespace mdperf::md {
@@ -73,8 +74,10 @@ class Simulation {
 
  private:
   StepPlan plan_next_step(bool sum_energies);
+  void repartition();
   void search();
-  void check_motion();
+  void search_in_place(KeptAtoms& atoms);
+  void check_motion(Motion motion);
   void compute_forces(const StepPlan& plan);
   void sum_over_ranks();
   void check_terms(double assigned) const;
@@ -87,14 +90,15 @@ class Simulation {
   int threads_;
   std::unique_ptr<Backend> backend_;
   Halo halo_;
-  std::vector<Atom> home_;  ///< As of the last search; the back end has the present state.
+  std::vector<Atom>
+      home_;  ///< As of the last search on the host; the back end has the present state.
   std::vector<Ghost> ghosts_;
   BondedTerms terms_;
   std::int64_t step_ = 0;
   double velocity_scale_ = 1;
   Energies energies_;
   Energies initial_;
-  /// Where `home_` is from. Empty once the back end has stepped alone.
+  /// Where `home_` is from. Empty once the back end has stepped or searched alone.
   std::optional<Progression> searched_;
   bool is_asked_to_stop_ = false;
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "miniapp/accelerator/accelerator.hpp"
 
@@ -23,6 +24,15 @@ class Array {
     memory_ = is_pinned ? device_.allocate_pinned(bytes) : device_.allocate(bytes);
   }
 
+  /// Makes room for `more` items after those that a device's array has, which it keeps.
+  void extend(Stream stream, std::size_t more) {
+    const std::size_t kept = bytes();
+    size_ += more;
+    if (bytes() <= memory_->bytes()) return;
+    const auto old = std::exchange(memory_, device_.allocate((size_ + size_ / 16) * sizeof(Item)));
+    device_.copy(stream, *old, 0, *memory_, 0, kept);
+  }
+
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(Item); }
   [[nodiscard]] Memory& memory() const { return *memory_; }
@@ -37,6 +47,12 @@ class Array {
   }
   void download(Stream stream, std::span<Item> items, std::size_t first = 0) const {
     device_.download(stream, *memory_, first * sizeof(Item), std::as_writable_bytes(items));
+  }
+  /// From another array of the same device.
+  void copy(Stream stream, std::size_t first, const Array& from, std::size_t from_first,
+            std::size_t count) {
+    device_.copy(stream, from.memory(), from_first * sizeof(Item), *memory_, first * sizeof(Item),
+                 count * sizeof(Item));
   }
   void fill(Stream stream, unsigned char byte) { device_.fill(stream, *memory_, bytes(), byte); }
 

@@ -35,6 +35,10 @@ void DeviceForces::set_atoms(const LocalAtoms& atoms, const std::optional<CpuSla
       charged_ += charge != 0 ? static_cast<int>(members[kind]) : 0;
     }
   }
+  search_lists();
+}
+
+void DeviceForces::search_lists() {
   own_list_.search();
   if (halo_list_) halo_list_->search();
 }

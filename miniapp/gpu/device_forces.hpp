@@ -20,6 +20,7 @@ class DeviceForces {
 
   [[nodiscard]] SlotSorter& sorter() { return sorter_; }
   [[nodiscard]] Slots& slots() { return sorter_.slots(); }
+  [[nodiscard]] const Slots& slots() const { return sorter_.slots(); }
   [[nodiscard]] bool has_bonded() const { return bonded_.has_value(); }
   [[nodiscard]] bool has_mesh() const { return mesh_.has_value(); }
 
@@ -27,6 +28,9 @@ class DeviceForces {
   void set_atoms(const LocalAtoms& atoms, const std::optional<CpuSlab>& slab);
   /// Returns whether the launches of a step have changed.
   bool search_in_place();
+  /// After the sorter was loaded on the device. The self-energy of an atom that has migrated stays
+  /// in the sums of the rank that had it, since only their total counts.
+  void search_lists();
 
   /// The other streams go on from where the local one is, which must have the own atoms' positions.
   void start(const StepPlan& plan);

@@ -11,6 +11,7 @@ class DeviceMotion {
   DeviceMotion(Queue& queue, const BackendContext& context, const Slots& slots);
 
   void set_atoms(std::span<const Atom> home);
+  void gain_waters(int count) { waters_ += count; }
   /// Leaves no force on any slot.
   void advance(const StepPlan& plan);
   /// Waits for the device.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "miniapp/gpu/device_forces.hpp"
+#include "miniapp/gpu/device_migration.hpp"
 #include "miniapp/gpu/device_motion.hpp"
 #include "miniapp/gpu/slot_copies.hpp"
 #include "miniapp/mesh/mesh.hpp"
@@ -10,7 +11,7 @@
 namespace mdperf::md::gpu {
 namespace {
 
-class ResidentBackend final : public Backend {
+class ResidentBackend final : public Backend, private KeptAtoms {
  public:
   ResidentBackend(const BackendChoice& choice, const BackendContext& context)
       : context_(context),
@@ -25,6 +26,10 @@ class ResidentBackend final : public Backend {
         host_vectors_(queue_.device()) {
     if (const Ewald* const ewald = context.field.ewald(); ewald != nullptr && !forces_.has_mesh()) {
       remote_mesh_ = make_mesh<float>(context.teams, context.domain.box, *ewald, choice.threads);
+    }
+    // Bonded terms are dealt out by their atoms' ids, which the host does.
+    if (context.teams.world().size() > 1 && !forces_.has_bonded()) {
+      migration_.emplace(queue_, context, forces_.sorter(), choice.gpu.comm);
     }
   }
 
@@ -49,9 +54,12 @@ class ResidentBackend final : public Backend {
 
   void advance(const StepPlan& plan) override { motion_.advance(plan); }
 
+  KeptAtoms* kept_atoms() override { return migration_ ? this : nullptr; }
+
   void get_atoms(std::span<Atom> home) override {
     static const RegionLabel label("collect atoms", Phase::search);
     const Region region(label);
+    if (migration_) note_ids(migration_->download_atoms());
     download(forces_.slots().positions, host_positions_);
     download(forces_.slots().velocities, host_vectors_);
     const std::vector<int> order = forces_.sorter().own_order();
@@ -71,11 +79,9 @@ class ResidentBackend final : public Backend {
     forces_.set_atoms(atoms, std::nullopt);
     motion_.set_atoms(atoms.home);
     parcels_.forget_parcels();
-    copies_.resize();
-    host_positions_.resize(atoms.home.size());
-    host_vectors_.resize(atoms.home.size());
-    ids_.resize(atoms.home.size());
-    std::ranges::transform(atoms.home, ids_.begin(), &Atom::id);
+    resize_copies();
+    note_ids(atoms.home);
+    if (migration_) migration_->set_atoms(atoms.home);
   }
 
   void start_forces(const StepPlan& plan) override {
@@ -129,6 +135,29 @@ class ResidentBackend final : public Backend {
   [[nodiscard]] Build build() const override { return forces_.build(); }
 
  private:
+  void collect() override { migration_->collect(); }
+  LoadCensus take_census() override { return migration_->take_census(); }
+  Motion wrap_atoms(const Vec3& shift) override { return migration_->wrap_atoms(shift); }
+  void migrate() override { migration_->migrate(); }
+  void import_ghosts(Halo& halo) override { migration_->import_ghosts(halo, parcels_); }
+  void search_pairs() override {
+    motion_.gain_waters(migration_->load_slots());
+    forces_.search_lists();
+    resize_copies();
+  }
+  [[nodiscard]] std::size_t own_atoms() const override { return forces_.slots().own_atoms; }
+
+  void resize_copies() {
+    copies_.resize();
+    host_positions_.resize(own_atoms());
+    host_vectors_.resize(own_atoms());
+  }
+
+  void note_ids(std::span<const Atom> home) {
+    ids_.resize(home.size());
+    std::ranges::transform(home, ids_.begin(), &Atom::id);
+  }
+
   AtomCopies::Range own() { return {0, forces_.slots().own_atoms}; }
 
   void download(const DeviceArray<Float4>& array, PinnedArray<Float4>& host) {
@@ -144,6 +173,7 @@ class ResidentBackend final : public Backend {
   DeviceMotion motion_;
   DeviceParcels parcels_;
   AtomCopies copies_;
+  std::optional<DeviceMigration> migration_;
   PinnedArray<Float4> host_positions_;
   PinnedArray<Float4> host_vectors_;  ///< Velocities or forces, on their way.
   std::vector<std::int64_t> ids_;

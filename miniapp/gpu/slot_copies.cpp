@@ -22,11 +22,8 @@ Work copy_work(double atoms, double numbers) {
 DeviceParcels::DeviceParcels(Queue& queue, const Slots& slots, GpuComm comm)
     : queue_(queue),
       slots_(slots),
-      is_staged_(comm == GpuComm::staged),
-      out_(queue.device()),
-      in_(queue.device()),
-      host_out_(queue.device()),
-      host_in_(queue.device()),
+      out_(queue.device(), comm),
+      in_(queue.device(), comm),
       pack_(queue.device().kernel("copies", "pack_halo")),
       unpack_(queue.device().kernel("copies", "unpack_halo")) {}
 
@@ -34,15 +31,27 @@ void DeviceParcels::forget_parcels() {
   for (AtomList& list : lists_) list.is_current = false;
 }
 
-const DeviceArray<int>& DeviceParcels::atoms_of(const Parcel& parcel) {
+DeviceArray<int>& DeviceParcels::list_to_fill(const Parcel& parcel, std::size_t count) {
   while (std::ssize(lists_) <= parcel.index) lists_.push_back({DeviceArray<int>(queue_.device())});
   AtomList& list = lists_[parcel.index];
-  if (!list.is_current) {
-    list.atoms.resize(parcel.atoms.size());
-    list.atoms.upload(Stream::halo, parcel.atoms);
-    list.is_current = true;
-  }
+  list.atoms.resize(count);
+  list.is_current = true;
   return list.atoms;
+}
+
+bool DeviceParcels::has_list(const Parcel& parcel) const {
+  return parcel.index < std::ssize(lists_) && lists_[parcel.index].is_current;
+}
+
+int DeviceParcels::count_of(const Parcel& parcel) const {
+  return static_cast<int>(has_list(parcel) ? lists_[parcel.index].atoms.size()
+                                           : parcel.atoms.size());
+}
+
+const DeviceArray<int>& DeviceParcels::atoms_of(const Parcel& parcel) {
+  if (!has_list(parcel))
+    list_to_fill(parcel, parcel.atoms.size()).upload(Stream::halo, parcel.atoms);
+  return lists_[parcel.index].atoms;
 }
 
 const DeviceArray<Float4>& DeviceParcels::array_of(Field field) const {
@@ -53,30 +62,28 @@ std::span<const std::byte> DeviceParcels::pack(Field field, const Parcel& parcel
                                                const Vec3& shift) {
   static const DeviceLabel label("pack halo", Phase::halo);
   const Components components = components_of(field, shift);
-  const auto count = static_cast<int>(parcel.atoms.size());
+  const int count = count_of(parcel);
   const int numbers = count * components.width;
   out_.resize(numbers);
-  host_out_.resize(is_staged_ ? numbers : 0);
   queue_.run(label, copy_work(count, numbers), [&] {
     launch(pack_, Stream::halo, numbers, plain_group, components, count, atoms_of(parcel),
            slots_.slot_of_atom, array_of(field), out_);
-    out_.download(Stream::halo, host_out_.items());
+    out_.stage_out(Stream::halo);
   });
   queue_.wait(Stream::halo);
-  return std::as_bytes(is_staged_ ? host_out_.items() : out_.items());
+  return out_.bytes_for_mpi();
 }
 
 std::span<std::byte> DeviceParcels::landing(Field field, const Parcel& parcel) {
-  in_.resize(parcel.atoms.size() * components_of(field, {}).width);
-  host_in_.resize(is_staged_ ? in_.size() : 0);
-  return std::as_writable_bytes(is_staged_ ? host_in_.items() : in_.items());
+  in_.resize(static_cast<std::size_t>(count_of(parcel)) * components_of(field, {}).width);
+  return in_.bytes_for_mpi();
 }
 
 void DeviceParcels::unpack(Field field, const Parcel& parcel) {
   static const DeviceLabel label("unpack halo", Phase::halo);
-  const auto count = static_cast<int>(parcel.atoms.size());
+  const int count = count_of(parcel);
   queue_.run(label, copy_work(count, static_cast<double>(in_.size())), [&] {
-    in_.upload(Stream::halo, host_in_.items());
+    in_.stage_in(Stream::halo);
     launch(unpack_, Stream::halo, std::ssize(in_), plain_group, components_of(field, {}), count,
            atoms_of(parcel), slots_.slot_of_atom, array_of(field), in_);
   });

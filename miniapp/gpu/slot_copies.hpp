@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "miniapp/gpu/message_buffer.hpp"
 #include "miniapp/gpu/slots.hpp"
 
 namespace mdperf::md::gpu {
@@ -15,6 +16,8 @@ class DeviceParcels final : public HaloData {
 
   /// After a search, when the parcels mean other atoms.
   void forget_parcels();
+  /// In its place, after a search on the device: where a kernel is to list the parcel's atoms.
+  DeviceArray<int>& list_to_fill(const Parcel& parcel, std::size_t count);
 
   /// Waits for the stream, so that the landing buffer is free again too.
   std::span<const std::byte> pack(Field field, const Parcel& parcel, const Vec3& shift) override;
@@ -27,17 +30,16 @@ class DeviceParcels final : public HaloData {
     bool is_current = false;
   };
 
+  [[nodiscard]] bool has_list(const Parcel& parcel) const;
+  [[nodiscard]] int count_of(const Parcel& parcel) const;
   const DeviceArray<int>& atoms_of(const Parcel& parcel);
   [[nodiscard]] const DeviceArray<Float4>& array_of(Field field) const;
 
   Queue& queue_;
   const Slots& slots_;
-  bool is_staged_;
   std::deque<AtomList> lists_;
-  DeviceArray<float> out_;
-  DeviceArray<float> in_;
-  PinnedArray<float> host_out_;
-  PinnedArray<float> host_in_;
+  MessageBuffer<float> out_;
+  MessageBuffer<float> in_;
   Kernel& pack_;
   Kernel& unpack_;
 };

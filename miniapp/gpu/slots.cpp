@@ -13,6 +13,11 @@ namespace {
 /// Beyond it, the kernels' indices and the search's counts of tiles would overflow 32 bits.
 constexpr std::int64_t most_slots = 100'000'000;
 
+const DeviceLabel& upload_label() {
+  static const DeviceLabel label("upload atoms", Phase::transfer);
+  return label;
+}
+
 }  // namespace
 
 SlotSorter::SlotSorter(Queue& queue, const BackendContext& context, int threads)
@@ -46,13 +51,24 @@ SlotSorter::SlotSorter(Queue& queue, const BackendContext& context, int threads)
 
 void SlotSorter::load(const LocalAtoms& atoms, const std::optional<CpuSlab>& slab) {
   const auto own = static_cast<int>(atoms.home.size());
-  if (density_ == 0 || std::abs(own - density_atoms_) > density_atoms_ / 8) {
-    density_ = occupied_density(atoms.home, context_.domain.size());
-    density_atoms_ = own;
-  }
+  if (!knows_density(own)) measure_density(atoms.home);
+  lay_out(own, own + std::ssize(atoms.ghosts), slab);
+  upload(atoms, slab);
+  sort_filled();
+}
+
+bool SlotSorter::knows_density(int own) const {
+  return density_ > 0 && std::abs(own - density_atoms_) <= density_atoms_ / 8;
+}
+
+void SlotSorter::measure_density(std::span<const Atom> home) {
+  density_ = occupied_density(home, context_.domain.size());
+  density_atoms_ = static_cast<int>(home.size());
+}
+
+void SlotSorter::lay_out(int own, std::int64_t held, const std::optional<CpuSlab>& slab) {
   ZoneLayout layout = lay_out_zones(context_.domain, context_.settings.list_cutoff(), density_,
                                     slab ? std::optional(slab->x) : std::nullopt);
-  const std::int64_t held = own + std::ssize(atoms.ghosts);
   const std::int64_t count = std::max<std::int64_t>(layout.slots_for(held), super_size);
   if (count > most_slots) {
     throw DeviceError(fmt::format("{} atoms on one rank are too many to index; use more ranks",
@@ -78,15 +94,11 @@ void SlotSorter::load(const LocalAtoms& atoms, const std::optional<CpuSlab>& sla
   columns_.first_super.resize(layout.grid.columns + 1);
   columns_.column_of_super.resize(count / super_size);
   columns_.boxes.resize(2 * count / j_size);
-
-  upload(atoms, slab, layout.index_of_bits);
-  // The host may go on with its own copy, so the device must not move an atom to another image.
-  sort(slots_.atoms(), {});
+  zone_of_bits_ = layout.index_of_bits;
+  queue_.run(upload_label(), {}, [&] { columns_.zones.upload(Stream::local, zones_); });
 }
 
-void SlotSorter::upload(const LocalAtoms& atoms, const std::optional<CpuSlab>& slab,
-                        const std::array<short, zone_count>& zone_index) {
-  static const DeviceLabel label("upload atoms", Phase::transfer);
+void SlotSorter::upload(const LocalAtoms& atoms, const std::optional<CpuSlab>& slab) {
   const int count = slots_.atoms();
   host_positions_.resize(count);
   host_velocities_.resize(count);
@@ -110,11 +122,10 @@ void SlotSorter::upload(const LocalAtoms& atoms, const std::optional<CpuSlab>& s
     } else {
       positions[index] = narrow(atoms.ghosts[beyond].position, kind.charge);
       velocities[index] = {};
-      tag.zone = zone_index[atoms.ghosts[beyond].zone];
+      tag.zone = zone_of_bits_[atoms.ghosts[beyond].zone];
     }
   }
-  queue_.run(label, {}, [&] {
-    columns_.zones.upload(Stream::local, zones_);
+  queue_.run(upload_label(), {}, [&] {
     slots_.positions.upload(Stream::local, positions);
     slots_.velocities.upload(Stream::local, velocities);
     slots_.tags.upload(Stream::local, tags);

@@ -67,6 +67,14 @@ class SlotSorter {
 
   /// Uploads the atoms and sorts them, with no force on any. No stream may be using the slots.
   void load(const LocalAtoms& atoms, const std::optional<CpuSlab>& slab);
+  /// The stages of `load`, for a caller that has the atoms on the device. It fills the first `held`
+  /// positions, velocities and tags before the last stage.
+  [[nodiscard]] bool knows_density(int own) const;
+  void measure_density(std::span<const Atom> home);
+  void lay_out(int own, std::int64_t held, const std::optional<CpuSlab>& slab);
+  /// No atom moves to another image, since the caller goes on with its own copy.
+  void sort_filled() { sort(slots_.atoms(), {}); }
+
   /// Wraps the atoms into the box and sorts them anew, with no force on any.
   void sort_again() { sort(slots_.count(), period_of(context_.domain)); }
 
@@ -75,8 +83,7 @@ class SlotSorter {
   [[nodiscard]] std::vector<int> own_order();
 
  private:
-  void upload(const LocalAtoms& atoms, const std::optional<CpuSlab>& slab,
-              const std::array<short, zone_count>& zone_index);
+  void upload(const LocalAtoms& atoms, const std::optional<CpuSlab>& slab);
   void sort(int filled, const Period& wrap);
 
   Queue& queue_;
@@ -85,6 +92,7 @@ class SlotSorter {
   double density_ = 0;
   int density_atoms_ = 0;  ///< How many there were when it was measured.
   std::vector<ZoneGrid> zones_;
+  std::array<short, zone_count> zone_of_bits_{};
   Slots slots_;
   Columns columns_;
   DeviceArray<Float2> kinds_;
