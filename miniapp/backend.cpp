@@ -17,7 +17,7 @@ namespace {
 void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box,
                 const Ewald& ewald, const std::function<void(int)>& on_signal) {
   const auto serve = [&](const auto& mesh) { answer_particle_ranks(teams, *mesh, on_signal); };
-  if (choice.offloads_mesh()) return serve(make_gpu_mesh(*choice.gpu.device, box, ewald));
+  if (choice.offloads_mesh()) return serve(make_gpu_mesh(choice.gpu, teams.own(), box, ewald));
   if (choice.precision == Precision::mixed) {
     serve(make_cpu_mesh<float>(teams.own(), box, ewald, choice.threads));
   } else {

@@ -5,6 +5,7 @@
 
 #include "miniapp/gpu/offload_backend.hpp"
 #include "miniapp/gpu/resident_backend.hpp"
+#include "miniapp/gpu/travel.hpp"
 #include "miniapp/gpu/zone_layout.hpp"
 
 namespace mdperf::md {
@@ -35,7 +36,18 @@ double gpu_bytes(const BackendContext& context, double home_atoms, double ghosts
   // The grid, its spectrum, and as much again for the FFT's work space.
   const double points =
       with_mesh && ewald != nullptr ? static_cast<double>(cell_count(ewald->grid)) : 0;
-  return per_slot * slots + 4 * sizeof(float) * points;
+  // Beside other ranks: two records of each atom, and the lists of those that leave.
+  const double records = context.teams.world().size() > 1 ? 2 * sizeof(gpu::AtomRecord) + 8 : 0;
+  return (per_slot + records) * slots + 4 * sizeof(float) * points;
+}
+
+double gpu_mesh_bytes(const BackendContext& context, double atoms) {
+  const int ranks = context.teams.mesh_ranks();
+  const auto points = static_cast<double>(cell_count(context.field.ewald()->grid));
+  // A split mesh has the two buffers and the result of each transpose, and routes its atoms.
+  const double grids = ranks == 1 ? 4 : 11;
+  const double quads = ranks == 1 ? 2 : 8;
+  return (grids * sizeof(float) * points + quads * sizeof(gpu::Float4) * atoms) / ranks;
 }
 
 }  // namespace mdperf::md

@@ -1,77 +1,90 @@
 // The mesh of a PME rank that has a GPU.
-#include <algorithm>
+#include <optional>
 
 #include "miniapp/gpu/device_mesh.hpp"
 #include "miniapp/gpu/gpu_backend.hpp"
-#include "miniapp/gpu/host_sums.hpp"
+#include "miniapp/gpu/split_mesh.hpp"
+#include "miniapp/mesh/counted.hpp"
 
 namespace mdperf::md {
 namespace gpu {
 namespace {
 
-class GpuMesh final : public Mesh<float> {
+class GpuMesh final : public MeshServer<float> {
   static constexpr Stream stream = Stream::mesh;
 
  public:
-  GpuMesh(Accelerator& device, const Vec3& box, const Ewald& ewald)
-      : queue_(device),
+  GpuMesh(const GpuChoice& gpu, const Communicator& ranks, const Vec3& box, const Ewald& ewald)
+      : queue_(*gpu.device),
         sums_(queue_, stream),
-        mesh_(queue_, stream, box, ewald, sums_),
-        positions_(device),
-        forces_(device),
-        end_(device, 1),
-        staged_(device),
-        staged_end_(device, 1) {}
-
-  void start(std::span<const Float4> atoms, const Vec3& origin, bool with_sums) override {
-    static const DeviceLabel upload("upload positions", Phase::transfer);
-    static const DeviceLabel download("download forces", Phase::transfer);
-    const int count = staged_end_.items()[0] = static_cast<int>(atoms.size());
-    with_sums_ = with_sums;
-    positions_.resize(count);
-    forces_.resize(count);
-    staged_.resize(count);
-    queue_.run(upload, {}, [&] {
-      std::ranges::copy(atoms, staged_.items().begin());
-      positions_.upload(stream, staged_.items());
-      end_.upload(stream, staged_end_.items());
-      forces_.fill(stream, 0);
-    });
-    if (with_sums) sums_.clear();
-    mesh_.add_forces({positions_, forces_, end_, count, count, origin}, with_sums);
-    queue_.run(download, {}, [&] { forces_.download(stream, staged_.items()); });
+        positions_(*gpu.device, gpu.comm),
+        forces_(*gpu.device, gpu.comm),
+        end_(*gpu.device, 1),
+        host_end_(*gpu.device, 1),
+        shift_(gpu.device->kernel("mesh_blocks", "shift_atoms")) {
+    if (ranks.size() == 1) {
+      whole_.emplace(queue_, stream, box, ewald, sums_);
+    } else {
+      split_.emplace(queue_, ranks, box, ewald, sums_, gpu.comm);
+    }
   }
 
-  ForceSums finish(std::span<Float4> forces) override {
+  std::span<Float4> landing(int atoms) override {
+    host_end_.items()[0] = atoms;
+    positions_.resize(atoms);
+    forces_.resize(atoms);
+    return positions_.for_mpi();
+  }
+
+  Work take_atoms(std::span<const ClientAtoms> clients) override {
+    static const DeviceLabel upload("upload positions", Phase::transfer);
+    queue_.run(upload, streaming(positions_.size(), 3, 3 * sizeof(Float4)), [&] {
+      positions_.stage_in(stream);
+      end_.upload(stream, host_end_.items());
+      forces_.array().fill(stream, 0);
+      for (const auto& [run, shift] : clients) {
+        if (shift == Vec3{}) continue;
+        launch(shift_, stream, run.count, plain_group, run.first, run.count, shift_of(shift),
+               positions_);
+      }
+    });
+    return {};
+  }
+
+  ForceSums compute(const Vec3& origin, bool with_sums) override {
+    static const DeviceLabel download("download forces", Phase::transfer);
+    const auto count = static_cast<int>(positions_.size());
+    const MeshAtoms atoms{positions_.array(), forces_.array(), end_, count, count, origin};
+    if (with_sums) sums_.clear();
+    if (whole_) whole_->add_forces(atoms, with_sums);
+    if (split_) split_->add_forces(atoms, with_sums);
+    queue_.run(download, {}, [&] { forces_.stage_out(stream); });
     queue_.wait(stream);
-    add_device_forces(staged_.items(), forces, 1);
-    if (!with_sums_) return {};
+    if (!with_sums) return {};
     const Vec3 total = sums_.total();
     return {total[0], total[1]};
   }
 
-  [[nodiscard]] double resident_bytes() const override {
-    return mesh_.bytes() + static_cast<double>(positions_.bytes() + forces_.bytes());
-  }
+  std::span<const Float4> forces() override { return forces_.for_mpi(); }
 
  private:
   Queue queue_;
   Tally sums_;
-  DeviceMesh mesh_;
-  DeviceArray<Float4> positions_;
-  DeviceArray<Float4> forces_;
+  std::optional<DeviceMesh> whole_;
+  std::optional<SplitMesh> split_;
+  MessageBuffer<Float4> positions_;
+  MessageBuffer<Float4> forces_;
   DeviceArray<int> end_;
-  PinnedArray<Float4> staged_;
-  PinnedArray<int> staged_end_;
-  bool with_sums_ = false;
+  PinnedArray<int> host_end_;
+  Kernel& shift_;
 };
 
 }  // namespace
 }  // namespace gpu
 
-std::unique_ptr<Mesh<float>> make_gpu_mesh(Accelerator& device, const Vec3& box,
-                                           const Ewald& ewald) {
-  return std::make_unique<gpu::GpuMesh>(device, box, ewald);
+std::unique_ptr<MeshServer<float>> make_gpu_mesh(const GpuChoice& gpu, const Communicator& ranks,
+                                                 const Vec3& box, const Ewald& ewald) {
+  return std::make_unique<gpu::GpuMesh>(gpu, ranks, box, ewald);
 }
 
 }  // namespace mdperf::md

@@ -5,8 +5,8 @@
 #include "miniapp/gpu/device_forces.hpp"
 #include "miniapp/gpu/device_migration.hpp"
 #include "miniapp/gpu/device_motion.hpp"
+#include "miniapp/gpu/remote_mesh.hpp"
 #include "miniapp/gpu/slot_copies.hpp"
-#include "miniapp/mesh/mesh.hpp"
 
 namespace mdperf::md::gpu {
 namespace {
@@ -24,8 +24,8 @@ class ResidentBackend final : public Backend, private KeptAtoms {
         copies_(queue_, forces_.slots()),
         host_positions_(queue_.device()),
         host_vectors_(queue_.device()) {
-    if (const Ewald* const ewald = context.field.ewald(); ewald != nullptr && !forces_.has_mesh()) {
-      remote_mesh_ = make_mesh<float>(context.teams, context.domain.box, *ewald, choice.threads);
+    if (context.field.ewald() != nullptr && !forces_.has_mesh()) {
+      remote_mesh_.emplace(queue_, context, forces_.slots(), choice.gpu.comm);
     }
     // Bonded terms are dealt out by their atoms' ids, which the host does.
     if (context.teams.world().size() > 1 && !forces_.has_bonded()) {
@@ -85,16 +85,9 @@ class ResidentBackend final : public Backend, private KeptAtoms {
   }
 
   void start_forces(const StepPlan& plan) override {
-    static const DeviceLabel label("download positions", Phase::transfer);
-    if (remote_mesh_) {
-      queue_.order(Stream::mesh, Stream::local);
-      copies_.download(label, Stream::mesh, forces_.slots().positions, host_positions_.items(),
-                       own());
-    }
+    if (remote_mesh_) remote_mesh_->pack();
     forces_.start(plan);
-    if (!remote_mesh_) return;
-    queue_.wait(Stream::mesh);
-    remote_mesh_->start(host_positions_.items(), context_.domain.centre(), plan.sums);
+    if (remote_mesh_) remote_mesh_->send(plan.sums);
   }
 
   void compute_forces(const StepPlan& plan, const std::function<void(Field)>& exchange) override {
@@ -102,12 +95,7 @@ class ResidentBackend final : public Backend, private KeptAtoms {
   }
 
   void finish_forces(const StepPlan& /*plan*/) override {
-    if (remote_mesh_) {
-      std::ranges::fill(host_vectors_.items(), Float4{});
-      mesh_sums_ = remote_mesh_->finish(host_vectors_.items());
-      copies_.add_forces(Stream::mesh, host_vectors_.items(), own());
-      queue_.order(Stream::local, Stream::mesh);
-    }
+    if (remote_mesh_) mesh_sums_ = remote_mesh_->add_forces();
     forces_.join();
   }
 
@@ -177,7 +165,7 @@ class ResidentBackend final : public Backend, private KeptAtoms {
   PinnedArray<Float4> host_positions_;
   PinnedArray<Float4> host_vectors_;  ///< Velocities or forces, on their way.
   std::vector<std::int64_t> ids_;
-  std::unique_ptr<Mesh<float>> remote_mesh_;
+  std::optional<RemoteMesh> remote_mesh_;
   ForceSums mesh_sums_;
   std::array<std::unique_ptr<Graph>, 2> graphs_;  ///< Of a step without pruning, and with it.
 };

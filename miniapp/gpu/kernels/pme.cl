@@ -55,8 +55,31 @@ KERNEL pme_spread(MeshConstants mesh, GLOBAL const int* count, GLOBAL const floa
   }
 }
 
+// Multiplies the wave at (x, y, z) by the influence function, and returns its energy and virial.
 // `axes` has, for each point of x, then y, then z: the square of its wave number, and its factor of
 // the influence function's numerator.
+FUNCTION float3 solve_wave(MeshConstants mesh, int with_sums, GLOBAL const float2* RESTRICT axes,
+                           uint x, uint y, uint z, GLOBAL float2* RESTRICT wave) {
+  const float2 a = axes[x];
+  const float2 b = axes[mesh.points[0] + y];
+  const float2 c = axes[mesh.points[0] + mesh.points[1] + z];
+  const float m2 = a.x + b.x + c.x;
+  const float influence = (x | y | z) == 0 ? 0 : a.y * b.y * c.y * reciprocal(m2);
+  float2 value = *wave;
+  float energy = 0;
+  float virial = 0;
+  if (with_sums) {
+    // Each point stands for its mirror image too, unless that is stored as well.
+    const float weight = z == 0 || 2 * z == mesh.points[2] ? 0.5f : 1.0f;
+    energy = weight * influence * (value.x * value.x + value.y * value.y);
+    virial = energy * (1 - mesh.virial_factor * m2);
+  }
+  value.x *= influence;
+  value.y *= influence;
+  *wave = value;
+  return vector3(energy, virial, 0);
+}
+
 KERNEL pme_solve(MeshConstants mesh, int with_sums, GLOBAL const float2* RESTRICT axes,
                  GLOBAL float2* RESTRICT spectrum, GLOBAL float4* sums) {
   const uint depth = mesh.points[2] / 2 + 1;
@@ -64,26 +87,23 @@ KERNEL pme_solve(MeshConstants mesh, int with_sums, GLOBAL const float2* RESTRIC
   const uint z = index % depth;
   const uint y = index / depth % mesh.points[1];
   const uint x = index / depth / mesh.points[1];
-  float energy = 0;
-  float virial = 0;
-  if (x < mesh.points[0]) {
-    const float2 a = axes[x];
-    const float2 b = axes[mesh.points[0] + y];
-    const float2 c = axes[mesh.points[0] + mesh.points[1] + z];
-    const float m2 = a.x + b.x + c.x;
-    const float influence = index == 0 ? 0 : a.y * b.y * c.y * reciprocal(m2);
-    float2 value = spectrum[index];
-    if (with_sums) {
-      // Each point stands for its mirror image too, unless that is stored as well.
-      const float weight = z == 0 || 2 * z == mesh.points[2] ? 0.5f : 1.0f;
-      energy = weight * influence * (value.x * value.x + value.y * value.y);
-      virial = energy * (1 - mesh.virial_factor * m2);
-    }
-    value.x *= influence;
-    value.y *= influence;
-    spectrum[index] = value;
+  float3 own = vector3(0, 0, 0);
+  if (x < mesh.points[0]) own = solve_wave(mesh, with_sums, axes, x, y, z, &spectrum[index]);
+  if (with_sums) tally(sums, own);
+}
+
+// For one rank's block, which the transposes leave with y slowest and x fastest.
+KERNEL pme_solve_lines(MeshConstants mesh, WaveBlock block, int with_sums,
+                       GLOBAL const float2* RESTRICT axes, GLOBAL float2* RESTRICT lines,
+                       GLOBAL float4* sums) {
+  const int line = global_index() / mesh.points[0];
+  float3 own = vector3(0, 0, 0);
+  if (line < block.count_y * block.count_z) {
+    own = solve_wave(mesh, with_sums, axes, global_index() % mesh.points[0],
+                     block.first_y + line / block.count_z, block.first_z + line % block.count_z,
+                     &lines[global_index()]);
   }
-  if (with_sums) tally(sums, vector3(energy, virial, 0));
+  if (with_sums) tally(sums, own);
 }
 
 KERNEL pme_gather(MeshConstants mesh, GLOBAL const int* count, GLOBAL const float4* RESTRICT atoms,

@@ -64,3 +64,28 @@ typedef struct {
   int parts;
   int own;
 } Shares;
+
+// Runs of grid points: where the first starts, and how far apart they start.
+typedef struct {
+  int first;
+  int stride;
+} Runs;
+
+// A transpose makes the axis `joined` whole and shares out `cut`; `third` is the rank's length of
+// the remaining one. The strides are those of the waves before it.
+typedef struct {
+  Shares joined;
+  Shares cut;
+  int third;
+  int joined_stride;
+  int cut_stride;
+  int third_stride;
+} TransposeShape;
+
+// A rank's part of the transformed grid, which has all of x.
+typedef struct {
+  int first_y;
+  int count_y;
+  int first_z;
+  int count_z;
+} WaveBlock;
