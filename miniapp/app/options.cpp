@@ -251,10 +251,10 @@ int count_mesh_ranks(const Options& options, const ForceField& field, int ranks)
                                  options.request.workload));
   }
   if (!options.backend.offloads_mesh() || ranks == 1) return asked;
-  if (options.pme_ranks.value_or(1) == 1) return 1;
+  if (options.pme_ranks.value_or(1) > 0) return options.pme_ranks.value_or(1);
   throw UsageError(
-      "a mesh on a GPU is not divided, so several ranks need exactly one PME rank; use --pme-ranks "
-      "1, or --offload bonded to keep the mesh on the CPUs");
+      "with the mesh on GPUs, several ranks need at least one PME rank; use --pme-ranks 1 or more, "
+      "or --offload bonded to keep the mesh on the CPUs");
 }
 
 void show_options(const std::function<void(const CLI::App&)>& reader) {

@@ -80,8 +80,7 @@ Footprint estimate_footprint(const Scenario& scenario, const BackendChoice& choi
   }
   if (choice.gpu.device != nullptr) {
     const double home = std::min(total, density * volume(domain.size()));
-    own.device_bytes = teams.is_mesh_rank() ? gpu_bytes(context, 0, 0, density, true) +
-                                                  2 * sizeof(Quad<float>) * total
+    own.device_bytes = teams.is_mesh_rank() ? gpu_mesh_bytes(context, total)
                                             : gpu_bytes(context, home, own.atoms - home, density,
                                                         has_mesh && choice.offloads_mesh());
   }
