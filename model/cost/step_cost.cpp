@@ -291,7 +291,9 @@ class Bill {
   /// A run that ends amid the tuning of PME pays only for the trials that it makes.
   void charge_rest(const Load& forces) {
     const Constants& known = constants();
-    const double visits = system_.engine->repartitions_on_cores ? 1 / system_.list_interval : 0;
+    const bool visits_cores =
+        system_.engine->repartitions_on_cores && !step_.rank.keeps_atoms_on_gpu;
+    const double visits = visits_cores ? 1 / system_.list_interval : 0;
     const double atoms = step_.rank.atoms * (placement_.offloads(GpuTask::update) ? visits : 1);
     add(Cause::unnamed,
         system_.engine->unnamed_cycles * atoms / placement_.threads / machine_.cpu.clock->value,

@@ -73,7 +73,7 @@ class StepBuilder {
       case Phase::nonbonded: return place_pairs(work);
       case Phase::halo: return place_halo(std::move(work));
       case Phase::pme_comm: return place_mesh_messages(std::move(work));
-      case Phase::migrate:
+      case Phase::migrate: return place_repartition(std::move(work));
       case Phase::collective: return place_messages(job_of(work.phase), work);
       default: break;
     }
@@ -145,10 +145,29 @@ class StepBuilder {
     place_messages(Job::halo_back, part_of(work, 0.5));
   }
 
+  [[nodiscard]] bool repartitions_on_cores() const {
+    return engine_.repartitions_on_cores && !step_.rank.keeps_atoms_on_gpu;
+  }
+
+  /// Where the atoms stay on the GPU, a staged message crosses the host link at both its ends.
+  void place_repartition(PhaseWork work) {
+    if (!step_.rank.keeps_atoms_on_gpu || placement_.comm == GpuComm::direct) {
+      return place_messages(Job::repartition, std::move(work));
+    }
+    double count = 0;
+    double bytes = 0;
+    for (const Traffic& traffic : work.traffic) {
+      count += traffic.count;
+      bytes += traffic.count * traffic.bytes;
+    }
+    if (count > 0) add_copy(Job::early_search, 2 * count, bytes / count);
+    add(Job::repartition, Lane::cores, std::move(work));
+  }
+
   /// A message's data lies where the update runs, but sums and whole atoms pass through the cores.
   void place_messages(Job job, PhaseWork work) {
-    const bool is_on_cores = job == Job::repartition ? engine_.repartitions_on_cores
-                                                     : job == Job::sums && !work.iterates;
+    const bool is_on_cores =
+        job == Job::repartition ? repartitions_on_cores() : job == Job::sums && !work.iterates;
     const bool is_on_gpu = is_resident_ || (work.phase == Phase::halo && sends_from_gpu());
     if (!is_on_gpu || is_on_cores) return add(job, Lane::cores, std::move(work));
     PhaseWork messages = take_messages(work, [](auto&) { return true; });
@@ -182,14 +201,16 @@ class StepBuilder {
     PhaseWork feed = take_messages(work, [](const Traffic& one) { return one.feeds_mesh; });
     for (Traffic& traffic : feed.traffic)
       set_gpu_ends(traffic, mesh_ends + (is_resident_ || sends_from_gpu() ? 1 : 0));
+    // An engine that counts its work has listed each message, and they are taken as they are.
+    const bool is_pooled = !feed.traffic.empty() && !engine_.counts_its_work;
     // Direct messages from several GPUs share the wait, but not the bandwidth.
-    if (!feed.traffic.empty() && feed.traffic.front().is_direct && placement_.nodes == 1) {
+    if (is_pooled && feed.traffic.front().is_direct && placement_.nodes == 1) {
       Traffic& all = feed.traffic.front();
       all.bytes *= all.count / 2;
       all.count = 2;
     }
     // Staged, the positions of all ranks cross the host link in one copy, and so do the forces.
-    if (mesh_ends > 0 && !feed.traffic.empty() && !feed.traffic.front().is_direct) {
+    if (mesh_ends > 0 && is_pooled && !feed.traffic.front().is_direct) {
       const Traffic each = feed.traffic.front();
       --feed.traffic.front().gpu_ends;
       feed.traffic.push_back({.pattern = Pattern::copy,
@@ -268,7 +289,7 @@ class StepBuilder {
     if (system_.pme && placement_.fft_on_cores) {
       add_copy(Job::transposes, 2, system_.real_bytes() * system_.mesh_points(), Resource::pme);
     }
-    if (engine_.repartitions_on_cores && (placement_.ranks > 1 || !engine_.searches_on_gpus)) {
+    if (repartitions_on_cores() && (placement_.ranks > 1 || !engine_.searches_on_gpus)) {
       add_copy(Job::early_search, 4 / system_.list_interval, constants().state_bytes / 4 * held);
     }
   }

@@ -67,6 +67,8 @@ struct StepWork {
   double unevenness = 0;
   /// The share of the search that ends before the PME ranks get their positions.
   double search_before_mesh = 0;
+  /// An exception to `Engine::repartitions_on_cores`: only the messages of a search leave the GPU.
+  bool keeps_atoms_on_gpu = false;
 
   [[nodiscard]] double working_set(Resource resource) const {
     return resource == Resource::pme ? pme_working_set : pp_working_set;

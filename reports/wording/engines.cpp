@@ -111,7 +111,7 @@ std::string_view pattern_of(EngineNote kind) {
     case miniapp_offload_order:
       return "the mini-app offloads nb, bonded, pme and update in that order, and skips none";
     case miniapp_one_pme_rank:
-      return "beside other ranks, the mini-app's mesh on a GPU needs exactly one PME rank";
+      return "beside other ranks, the mini-app's mesh on GPUs needs at least one PME rank";
     case pme_grid: return "a PME grid of {0: x }";
     case miniapp_mesh_too_fine: return "{0} has over {1} points on a side";
     case miniapp_mesh_needs_ranks: return "{0} needs more ranks than {1}";

@@ -52,8 +52,10 @@ PhaseWork halo(const System& system, const std::vector<Pulse>& pulses, const Cou
 
 /// At each search, atoms move to their new domains and ghosts are chosen anew.
 PhaseWork migration(const System& system, const Placement& placement,
-                    const std::vector<Pulse>& pulses, const Counts& n) {
+                    const std::vector<Pulse>& pulses, const Counts& n, bool is_on_gpu) {
   const double searches = 1 / system.list_interval;
+  const double atom_bytes = is_on_gpu ? gpu_atom_record_bytes : atom_record_bytes;
+  const double ghost_bytes = is_on_gpu ? gpu_ghost_record_bytes : ghost_record_bytes;
   PhaseWork work{.phase = Phase::migrate, .serial_items = 2 * searches * n.ghosts()};
   // A list is announced by its length.
   const auto send_lists = [&](double lists, double bytes, double share) {
@@ -69,11 +71,11 @@ PhaseWork migration(const System& system, const Placement& placement,
     if (placement.grid[d] == 1) continue;
     const double leaving = n.atoms * crossing * placement.grid[d] / system.box[d] *
                            wall_density(system, d, placement.grid[d], -crossing, crossing);
-    send_lists(2, atom_record_bytes * leaving, off_node(placement, d));
+    send_lists(2, atom_bytes * leaving, off_node(placement, d));
     work.serial_items += 2 * searches * n.atoms;
   }
-  for (const Pulse& pulse : pulses)
-    send_lists(1, ghost_record_bytes * pulse.ghosts, pulse.off_node);
+  for (const Pulse& pulse : pulses) send_lists(1, ghost_bytes * pulse.ghosts, pulse.off_node);
+  if (is_on_gpu) work.serial_items = 0;
   return work;
 }
 
@@ -83,7 +85,7 @@ void add_messages(const System& system, const Placement& placement, const Counts
                   StepWork& work) {
   const std::vector<Pulse> pulses = pulses_of(placement, n);
   work.phases.push_back(halo(system, pulses, n));
-  work.phases.push_back(migration(system, placement, pulses, n));
+  work.phases.push_back(migration(system, placement, pulses, n, work.keeps_atoms_on_gpu));
   work.phases.push_back({.phase = Phase::collective,
                          .traffic = {global_sum(placement, 1 / system.list_interval, 32),
                                      global_sum(placement, 1 / system.sum_interval, 40)}});

@@ -31,7 +31,7 @@ class MiniAppRules : public Rules {
     if (layout.gpu_tasks != with_work(run(), tasks_of(*layout.offload))) {
       found.push_back({EngineNote::miniapp_offload_order});
     }
-    if (runs_on_gpu(layout, GpuTask::pme) && layout.ranks > 1 && layout.pme_ranks != 1) {
+    if (runs_on_gpu(layout, GpuTask::pme) && layout.ranks > 1 && !(layout.pme_ranks > 0)) {
       found.push_back({EngineNote::miniapp_one_pme_rank});
     }
     return found;

@@ -9,6 +9,9 @@ namespace mdperf::miniapp {
 
 inline constexpr double atom_record_bytes = 56;
 inline constexpr double ghost_record_bytes = 40;
+/// The same for a rank that keeps its atoms on its GPU through a search.
+inline constexpr double gpu_atom_record_bytes = 40;
+inline constexpr double gpu_ghost_record_bytes = 20;
 inline constexpr double index_bytes = 4;
 
 /// A pass that touches each of its items once, with so many flops and bytes for each.
@@ -35,5 +38,8 @@ void add_messages(const System& system, const Placement& placement, const Counts
 
 /// PME on the ranks that compute it, and the traffic to and from those if they are set apart.
 void add_mesh(const System& system, const Placement& placement, StepWork& work);
+
+/// After that, for several PME ranks with GPUs: puts their messages in place of the cores'.
+void split_mesh_among_gpus(const System& system, const Placement& placement, StepWork& work);
 
 }  // namespace mdperf::miniapp
