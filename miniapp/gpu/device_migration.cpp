@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "miniapp/gpu/zone_layout.hpp"
 #include "miniapp/mesh/counted.hpp"
 
 namespace mdperf::md::gpu {
@@ -56,7 +57,8 @@ DeviceMigration::DeviceMigration(Queue& queue, const BackendContext& context, Sl
       records_{DeviceArray<AtomRecord>(queue.device()), DeviceArray<AtomRecord>(queue.device())},
       kinds_(queue.device()),
       chosen_(queue.device()),
-      bins_(queue.device(), 3 * bins_per_layer + 1),
+      bins_(queue.device()),
+      cells_(queue.device(), 1),
       counts_(queue.device(), 1),
       host_counts_(queue.device(), 1),
       leavers_(queue.device(), comm),
@@ -96,7 +98,8 @@ void DeviceMigration::collect() {
 LoadCensus DeviceMigration::take_census() {
   static const DeviceLabel label("take census", Phase::migrate);
   const Domain& domain = context_.domain;
-  std::vector<int> bins(bins_.size());
+  std::vector<int> bins(3 * bins_per_layer + 1);
+  bins_.resize(bins.size());
   queue_.run(label, streaming(own_, 3, domain.pulse_count() * sizeof(AtomRecord)), [&] {
     bins_.fill(stream, 0);
     for (int d = 0; d < 3; ++d) {
@@ -215,7 +218,7 @@ void DeviceMigration::import_pulse(const Halo::Pulse& pulse, DeviceParcels& parc
 
 int DeviceMigration::load_slots() {
   static const DeviceLabel label("fill slots", Phase::search);
-  if (!sorter_.knows_density(own_)) sorter_.measure_density(download_atoms());
+  if (!sorter_.knows_density(own_)) sorter_.note_density(own_, count_in_cells());
   sorter_.lay_out(own_, held(), std::nullopt);
   Slots& slots = sorter_.slots();
   const Columns& columns = sorter_.columns();
@@ -226,6 +229,27 @@ int DeviceMigration::load_slots() {
       });
   sorter_.sort_filled();
   return std::exchange(waters_gained_, 0);
+}
+
+std::vector<int> DeviceMigration::count_in_cells() {
+  static const DeviceLabel label("measure density", Phase::search);
+  const Vec3 size = context_.domain.size();
+  const Grid counts = density_cells(own_, size);
+  ZoneGrid cells{.columns_x = counts[0], .columns_y = counts[1]};
+  for (int d = 0; d < 3; ++d) {
+    cells.lower[d] = static_cast<float>(-size[d] / 2);
+    cells.per_length[d] = static_cast<float>(counts[d] / size[d]);
+  }
+  std::vector<int> members(cell_count(counts));
+  bins_.resize(members.size());
+  queue_.run(label, streaming(own_, 6, sizeof(AtomRecord)), [&] {
+    cells_.upload(stream, std::span(&cells, 1));
+    bins_.fill(stream, 0);
+    launch(count_in_cells_, stream, own_, plain_group, own_, counts[2], cells_, atoms(), bins_);
+    bins_.download(stream, members);
+  });
+  queue_.wait(stream);
+  return members;
 }
 
 std::vector<Atom> DeviceMigration::download_atoms() {

@@ -36,6 +36,8 @@ class DeviceMigration {
 
   void migrate_along(int dimension);
   void import_pulse(const Halo::Pulse& pulse, DeviceParcels& parcels);
+  /// Of the own atoms, as `occupied_density` takes them. Waits for the device.
+  std::vector<int> count_in_cells();
   /// Waits for the device, and has it count from 0 again.
   TravelCounts take_counts(const DeviceLabel& label);
   /// Waits for the device. Returns the number of items that have landed in `in`.
@@ -56,6 +58,7 @@ class DeviceMigration {
   DeviceArray<Float2> kinds_;
   DeviceArray<int> chosen_;
   DeviceArray<int> bins_;
+  DeviceArray<ZoneGrid> cells_;
   DeviceArray<TravelCounts> counts_;
   PinnedArray<TravelCounts> host_counts_;
   MessageBuffer<AtomRecord> leavers_;
@@ -71,6 +74,7 @@ class DeviceMigration {
   Kernel& choose_ghosts_ = kernel("choose_ghosts");
   Kernel& pack_ghosts_ = kernel("pack_ghosts");
   Kernel& unpack_ghosts_ = kernel("unpack_ghosts");
+  Kernel& count_in_cells_ = kernel("count_in_cells");
   Kernel& fill_slots_ = kernel("fill_slots");
 };
 

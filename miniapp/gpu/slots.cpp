@@ -51,7 +51,7 @@ SlotSorter::SlotSorter(Queue& queue, const BackendContext& context, int threads)
 
 void SlotSorter::load(const LocalAtoms& atoms, const std::optional<CpuSlab>& slab) {
   const auto own = static_cast<int>(atoms.home.size());
-  if (!knows_density(own)) measure_density(atoms.home);
+  if (!knows_density(own)) note_density(own, count_in_cells(atoms.home, context_.domain.size()));
   lay_out(own, own + std::ssize(atoms.ghosts), slab);
   upload(atoms, slab);
   sort_filled();
@@ -61,9 +61,9 @@ bool SlotSorter::knows_density(int own) const {
   return density_ > 0 && std::abs(own - density_atoms_) <= density_atoms_ / 8;
 }
 
-void SlotSorter::measure_density(std::span<const Atom> home) {
-  density_ = occupied_density(home, context_.domain.size());
-  density_atoms_ = static_cast<int>(home.size());
+void SlotSorter::note_density(int own, std::span<const int> members_of_cells) {
+  density_ = occupied_density(members_of_cells, context_.domain.size());
+  density_atoms_ = own;
 }
 
 void SlotSorter::lay_out(int own, std::int64_t held, const std::optional<CpuSlab>& slab) {

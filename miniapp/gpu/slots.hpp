@@ -70,7 +70,7 @@ class SlotSorter {
   /// The stages of `load`, for a caller that has the atoms on the device. It fills the first `held`
   /// positions, velocities and tags before the last stage.
   [[nodiscard]] bool knows_density(int own) const;
-  void measure_density(std::span<const Atom> home);
+  void note_density(int own, std::span<const int> members_of_cells);
   void lay_out(int own, std::int64_t held, const std::optional<CpuSlab>& slab);
   /// No atom moves to another image, since the caller goes on with its own copy.
   void sort_filled() { sort(slots_.atoms(), {}); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace mdperf::md::gpu {
 namespace {
@@ -61,12 +62,16 @@ ZoneLayout lay_out_zones(const Domain& domain, double reach, double density,
   return layout;
 }
 
-double occupied_density(std::span<const Atom> atoms, const Vec3& size) {
+Grid density_cells(std::size_t atoms, const Vec3& size) {
   constexpr double atoms_per_cell = 256;
-  const double count = static_cast<double>(std::max<std::size_t>(atoms.size(), 1));
+  const double count = static_cast<double>(std::max<std::size_t>(atoms, 1));
   const double width = std::cbrt(atoms_per_cell * volume(size) / count);
-  const Grid cells{parts_of(size[0], width), parts_of(size[1], width), parts_of(size[2], width)};
-  std::vector<double> members(cell_count(cells));
+  return {parts_of(size[0], width), parts_of(size[1], width), parts_of(size[2], width)};
+}
+
+std::vector<int> count_in_cells(std::span<const Atom> atoms, const Vec3& size) {
+  const Grid cells = density_cells(atoms.size(), size);
+  std::vector<int> members(cell_count(cells));
   for (const Atom& atom : atoms) {
     std::size_t cell = 0;
     for (int d = 0; d < 3; ++d) {
@@ -75,9 +80,14 @@ double occupied_density(std::span<const Atom> atoms, const Vec3& size) {
     }
     ++members[cell];
   }
+  return members;
+}
+
+double occupied_density(std::span<const int> members, const Vec3& size) {
+  const double count = std::max(1.0, std::accumulate(members.begin(), members.end(), 0.0));
   double neighbours = 0;
   for (const double held : members) neighbours += held * held / count;
-  return std::max(neighbours, 1.0) / volume(cell_size(size, cells));
+  return std::max(neighbours, 1.0) * static_cast<double>(members.size()) / volume(size);
 }
 
 }  // namespace mdperf::md::gpu

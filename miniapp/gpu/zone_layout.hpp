@@ -27,7 +27,11 @@ struct ZoneLayout {
 ZoneLayout lay_out_zones(const Domain& domain, double reach, double density,
                          std::optional<double> slab_end);
 
+/// The cells of a domain in which its atoms are counted for `occupied_density`.
+Grid density_cells(std::size_t atoms, const Vec3& size);
+std::vector<int> count_in_cells(std::span<const Atom> atoms, const Vec3& size);
+
 /// The density that the atoms see around them, which vacuum elsewhere in the domain does not lower.
-double occupied_density(std::span<const Atom> atoms, const Vec3& size);
+double occupied_density(std::span<const int> members, const Vec3& size);
 
 }  // namespace mdperf::md::gpu

@@ -132,6 +132,16 @@ KERNEL unpack_ghosts(int count, int first, GLOBAL const GhostRecord* message,
   imported[item] = first + item;
 }
 
+// `cells` is a zone whose columns and `layers` cover the domain.
+KERNEL count_in_cells(int count, int layers, GLOBAL const ZoneGrid* cells,
+                      GLOBAL const AtomRecord* atoms, GLOBAL int* members) {
+  if (global_index() >= count) return;
+  const float3 x = vector_of(atoms[global_index()].position);
+  const int column = bin_of(x.x, cells, 0, cells->columns_x) * cells->columns_y +
+                     bin_of(x.y, cells, 1, cells->columns_y);
+  add_int(&members[column * layers + bin_of(x.z, cells, 2, layers)], 1);
+}
+
 // Leaves the slots as an upload from the host would. `kinds` has a charge and an inverse mass.
 KERNEL fill_slots(int count, int zone_count, GLOBAL const ZoneGrid* zones,
                   GLOBAL const float2* kinds, GLOBAL const AtomRecord* atoms,
