@@ -19,6 +19,8 @@ class KeptAtoms {
   /// Collective, as is the next.
   virtual void migrate() = 0;
   virtual void import_ghosts(Halo& halo) = 0;
+  /// Returns how many are this rank's.
+  virtual std::size_t assign_terms() = 0;
   virtual void search_pairs() = 0;
 
   [[nodiscard]] virtual std::size_t own_atoms() const = 0;

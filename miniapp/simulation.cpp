@@ -96,6 +96,7 @@ void Simulation::search() {
     ghosts_ = halo_.import_ghosts(home_);
   }
   assign_terms(field_, domain_, home_, ghosts_, terms_);
+  own_terms_ = terms_.size();
   backend_->set_atoms({home_, ghosts_, terms_});
   searched_ = {step_, energies_.heat};
 }
@@ -117,6 +118,7 @@ void Simulation::search_in_place(KeptAtoms& atoms) {
     const Region region(import_label());
     atoms.import_ghosts(halo_);
   }
+  own_terms_ = atoms.assign_terms();
   atoms.search_pairs();
   searched_.reset();
 }
@@ -153,8 +155,8 @@ bool Simulation::is_asked_to_stop() const {
 void Simulation::check_motion(Motion motion) {
   static const RegionLabel check("check stability", Phase::collective);
   std::array counts{motion == Motion::blown_up ? 1.0 : 0.0,
-                    motion == Motion::past_a_domain ? 1.0 : 0.0, static_cast<double>(terms_.size()),
-                    is_stop_requested() ? 1.0 : 0.0};
+                    motion == Motion::past_a_domain ? 1.0 : 0.0,
+                    static_cast<double>(own_terms_.value_or(0)), is_stop_requested() ? 1.0 : 0.0};
   if (ranks_.size() > 1) {
     const Region region(check);
     ranks_.sum(counts);
@@ -167,7 +169,7 @@ void Simulation::check_motion(Motion motion) {
         "by step {} an atom had crossed a whole domain since the last search; search more often",
         step_));
   }
-  if (searched_) check_terms(terms);
+  if (own_terms_) check_terms(terms);
 }
 
 void Simulation::sum_over_ranks() {
@@ -175,7 +177,7 @@ void Simulation::sum_over_ranks() {
   const ForceSums forces = backend_->force_sums();
   const MotionSums motion = backend_->motion_sums(step_ == 0 ? 0 : settings_.timestep / 2);
   std::array sums{forces.energy, motion.kinetic, forces.virial + motion.constraint_virial,
-                  static_cast<double>(terms_.size()), is_stop_requested() ? 1.0 : 0.0};
+                  static_cast<double>(own_terms_.value_or(0)), is_stop_requested() ? 1.0 : 0.0};
   if (ranks_.size() > 1) {
     const Region region(sum);
     ranks_.sum(sums);

@@ -94,6 +94,7 @@ class Simulation {
       home_;  ///< As of the last search on the host; the back end has the present state.
   std::vector<Ghost> ghosts_;
   BondedTerms terms_;
+  std::optional<std::size_t> own_terms_;  ///< As the last search found, on the host or not.
   std::int64_t step_ = 0;
   double velocity_scale_ = 1;
   Energies energies_;

@@ -1,16 +1,16 @@
 target_sources(mdperf_miniapp PRIVATE cpu_share.cpp cuda_aware_mpi.cpp device_block.cpp
                device_bonded.cpp device_forces.cpp device_mesh.cpp device_migration.cpp
-               device_motion.cpp device_router.cpp device_transpose.cpp gpu_backend.cpp
-               gpu_mesh.cpp mesh_kernels.cpp offload_backend.cpp pair_kernels.cpp pair_list.cpp
-               remote_mesh.cpp resident_backend.cpp slot_copies.cpp slots.cpp split_mesh.cpp
-               zone_layout.cpp)
+               device_motion.cpp device_router.cpp device_terms.cpp device_transpose.cpp
+               gpu_backend.cpp gpu_mesh.cpp mesh_kernels.cpp offload_backend.cpp pair_kernels.cpp
+               pair_list.cpp remote_mesh.cpp resident_backend.cpp slot_copies.cpp slots.cpp
+               split_mesh.cpp zone_layout.cpp)
 target_link_libraries(mdperf_miniapp PUBLIC mdperf::accelerator PRIVATE ${CMAKE_DL_LIBS})
 
 set(common kernels/layout.h kernels/warp.h kernels/atoms.h)
 foreach(name sort search copies)
   mdperf_kernel_program(${name} FILES ${common} kernels/${name}.cl)
 endforeach()
-foreach(name migration mesh_blocks)
+foreach(name migration terms mesh_blocks)
   mdperf_kernel_program(${name} FILES ${common} kernels/travel.h kernels/reserve.h kernels/${name}.cl)
 endforeach()
 mdperf_kernel_program(bonded FILES ${common} ../physics/bonded.h kernels/bonded.cl)

@@ -42,6 +42,17 @@ void DeviceBonded::set_terms(const BondedTerms& terms) {
   queue_.run(label, {}, [&] { terms_.upload(Stream::local, host_terms_.items()); });
 }
 
+const DeviceArray<BondedTerm>& DeviceBonded::room_for(std::size_t most) {
+  terms_.resize(most);
+  return terms_;
+}
+
+void DeviceBonded::set_counts(int bonds, int angles, int dihedrals) {
+  bonds_end_ = bonds;
+  angles_end_ = bonds + angles;
+  terms_.resize(angles_end_ + dihedrals);
+}
+
 void DeviceBonded::add_forces(Stream stream, bool with_sums) {
   static const DeviceLabel label("bonded forces", Phase::bonded);
   const auto count = static_cast<int>(terms_.size());

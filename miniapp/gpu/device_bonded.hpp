@@ -14,8 +14,12 @@ class DeviceBonded {
 
   /// Uploads them in the local stream.
   void set_terms(const BondedTerms& terms);
+  /// In its place: where kernels are to list up to `most` terms, and then how many they did.
+  const DeviceArray<BondedTerm>& room_for(std::size_t most);
+  void set_counts(int bonds, int angles, int dihedrals);
   void add_forces(Stream stream, bool with_sums);
 
+  [[nodiscard]] std::size_t count() const { return terms_.size(); }
   [[nodiscard]] double bytes() const { return static_cast<double>(terms_.bytes()); }
 
  private:

@@ -22,6 +22,8 @@ class DeviceForces {
   [[nodiscard]] Slots& slots() { return sorter_.slots(); }
   [[nodiscard]] const Slots& slots() const { return sorter_.slots(); }
   [[nodiscard]] bool has_bonded() const { return bonded_.has_value(); }
+  /// Null if the device has none.
+  [[nodiscard]] DeviceBonded* bonded() { return bonded_ ? &*bonded_ : nullptr; }
   [[nodiscard]] bool has_mesh() const { return mesh_.has_value(); }
 
   /// Both leave no force on any slot, and wait for the device.

@@ -28,7 +28,9 @@ class DeviceMigration {
   /// Sorts the atoms and the ghosts into the slots, and returns the waters that the rank gained.
   int load_slots();
 
-  /// By number, as of the last search. Waits for the device.
+  /// The own atoms and then the ghosts, as the last search left them.
+  [[nodiscard]] const DeviceArray<AtomRecord>& records() const { return records_[current_]; }
+  /// The own atoms by number, as of the last search. Waits for the device.
   [[nodiscard]] std::vector<Atom> download_atoms();
 
  private:

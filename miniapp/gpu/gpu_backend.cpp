@@ -37,7 +37,10 @@ double gpu_bytes(const BackendContext& context, double home_atoms, double ghosts
   const double points =
       with_mesh && ewald != nullptr ? static_cast<double>(cell_count(ewald->grid)) : 0;
   // Beside other ranks: two records of each atom, and the lists of those that leave.
-  const double records = context.teams.world().size() > 1 ? 2 * sizeof(gpu::AtomRecord) + 8 : 0;
+  // Bonded terms add a hash table, and room for one of each arity.
+  const double terms = context.field.term_parameters.empty() ? 0 : 32 + 3 * sizeof(gpu::BondedTerm);
+  const double records =
+      context.teams.world().size() > 1 ? 2 * sizeof(gpu::AtomRecord) + 8 + terms : 0;
   return (per_slot + records) * slots + 4 * sizeof(float) * points;
 }
 

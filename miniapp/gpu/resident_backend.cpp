@@ -5,6 +5,7 @@
 #include "miniapp/gpu/device_forces.hpp"
 #include "miniapp/gpu/device_migration.hpp"
 #include "miniapp/gpu/device_motion.hpp"
+#include "miniapp/gpu/device_terms.hpp"
 #include "miniapp/gpu/remote_mesh.hpp"
 #include "miniapp/gpu/slot_copies.hpp"
 
@@ -27,9 +28,10 @@ class ResidentBackend final : public Backend, private KeptAtoms {
     if (context.field.ewald() != nullptr && !forces_.has_mesh()) {
       remote_mesh_.emplace(queue_, context, forces_.slots(), choice.gpu.comm);
     }
-    // Bonded terms are dealt out by their atoms' ids, which the host does.
-    if (context.teams.world().size() > 1 && !forces_.has_bonded()) {
+    const bool has_terms = forces_.has_bonded();
+    if (context.teams.world().size() > 1 && (!has_terms || DeviceTerms::can_deal(context.field))) {
       migration_.emplace(queue_, context, forces_.sorter(), choice.gpu.comm);
+      if (has_terms) terms_.emplace(queue_, context);
     }
   }
 
@@ -128,6 +130,11 @@ class ResidentBackend final : public Backend, private KeptAtoms {
   Motion wrap_atoms(const Vec3& shift) override { return migration_->wrap_atoms(shift); }
   void migrate() override { migration_->migrate(); }
   void import_ghosts(Halo& halo) override { migration_->import_ghosts(halo, parcels_); }
+  std::size_t assign_terms() override {
+    if (!terms_) return 0;
+    terms_->deal(migration_->records(), *forces_.bonded());
+    return forces_.bonded()->count();
+  }
   void search_pairs() override {
     motion_.gain_waters(migration_->load_slots());
     forces_.search_lists();
@@ -162,6 +169,7 @@ class ResidentBackend final : public Backend, private KeptAtoms {
   DeviceParcels parcels_;
   AtomCopies copies_;
   std::optional<DeviceMigration> migration_;
+  std::optional<DeviceTerms> terms_;
   PinnedArray<Float4> host_positions_;
   PinnedArray<Float4> host_vectors_;  ///< Velocities or forces, on their way.
   std::vector<std::int64_t> ids_;

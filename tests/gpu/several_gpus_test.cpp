@@ -215,6 +215,17 @@ TEST_P(SeveralGpus, KeepWatersWholeAndFeedTheirMeshDirectly) {
   }
 }
 
+TEST_P(SeveralGpus, DealEveryBondedTermToOneRank) {
+  const Scenario scenario = make_scenario(
+      {.workload = "membrane", .atoms = 2048, .cutoff = 0.7, .list_interval = list_interval});
+  const std::vector<Atom> atoms = in_a_wind(scenario, 0.15);
+  Trial trial{.choice = cpu, .steps = 2 * list_interval + 2, .mesh_ranks = 1, .atoms = atoms};
+  trial.balances = true;
+  const Snapshot expected = simulate(scenario, trial);
+  trial.choice = resident(GpuComm::staged);
+  expect_same_path(scenario, simulate(scenario, trial), expected);
+}
+
 TEST_P(SeveralGpus, ReportAnAtomThatCrossesAWholeDomain) {
   const Scenario scenario = make_scenario({.workload = "lj", .atoms = 2048, .list_interval = 30});
   std::vector<Atom> atoms = simulate(scenario, {cpu}).atoms;

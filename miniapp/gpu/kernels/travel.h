@@ -58,6 +58,20 @@ typedef struct {
   int is_past_a_domain;
 } TravelCounts;
 
+// A block of molecules that have bonded terms. Places count the atoms of one molecule of each.
+typedef struct {
+  int first_key;
+  int keys;
+  int keys_per_molecule;
+  int first_place;
+} BondedBlock;
+
+typedef struct {
+  int arity;
+  int bits;           // Of the hash table's size.
+  float farthest[3];  // Two atoms further apart are not in the images that a term joins.
+} TermSearch;
+
 // `total` planes of the grid in `parts` nearly equal shares, of which this rank has number `own`.
 typedef struct {
   int total;

@@ -81,9 +81,7 @@ StepWork engines::MiniAppCode::count(const System& system, const Placement& plac
       .unevenness = system.is_balanced ? 0 : std::max(0.0, n.most_tiles / n.tiles - 1)};
   if (system.material.waters > 0) work.phases.push_back(settle(system, n));
   if (system.material.terms != Vec3{}) work.phases.push_back(bonded(system, n));
-  // The host deals out the bonded terms, for which it needs all atoms.
-  work.keeps_atoms_on_gpu =
-      placement.ranks > 1 && placement.offloads(GpuTask::update) && system.material.terms == Vec3{};
+  work.keeps_atoms_on_gpu = placement.ranks > 1 && placement.offloads(GpuTask::update);
   if (placement.pp_ranks() > 1) add_messages(system, placement, n, work);
   if (system.pme) add_mesh(system, placement, work);
   if (system.pme && placement.pme_ranks > 1 && placement.offloads(GpuTask::pme)) {
