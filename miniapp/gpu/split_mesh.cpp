@@ -1,5 +1,7 @@
 #include "miniapp/gpu/split_mesh.hpp"
 
+#include <ranges>
+
 #include "miniapp/mesh/counted.hpp"
 
 namespace mdperf::md::gpu {
@@ -78,9 +80,9 @@ void SplitMesh::add_forces(const MeshAtoms& atoms, bool with_sums) {
     transform_lines(stage, true);
   }
   kernels_.solve_lines(stages_.back().transpose.after(), waves_, with_sums);
-  for (auto stage = stages_.rbegin(); stage != stages_.rend(); ++stage) {
-    transform_lines(*stage, false);
-    stage->transpose.backward();
+  for (Stage& stage : std::views::reverse(stages_)) {
+    transform_lines(stage, false);
+    stage.transpose.backward();
   }
   transform_block(false);
   block_.fill_overlaps();
