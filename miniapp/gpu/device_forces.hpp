@@ -20,13 +20,19 @@ class DeviceForces {
 
   [[nodiscard]] SlotSorter& sorter() { return sorter_; }
   [[nodiscard]] Slots& slots() { return sorter_.slots(); }
+  [[nodiscard]] const Slots& slots() const { return sorter_.slots(); }
   [[nodiscard]] bool has_bonded() const { return bonded_.has_value(); }
+  /// Null if the device has none.
+  [[nodiscard]] DeviceBonded* bonded() { return bonded_ ? &*bonded_ : nullptr; }
   [[nodiscard]] bool has_mesh() const { return mesh_.has_value(); }
 
   /// Both leave no force on any slot, and wait for the device.
   void set_atoms(const LocalAtoms& atoms, const std::optional<CpuSlab>& slab);
   /// Returns whether the launches of a step have changed.
   bool search_in_place();
+  /// After the sorter was loaded on the device. The self-energy of an atom that has migrated stays
+  /// in the sums of the rank that had it, since only their total counts.
+  void search_lists();
 
   /// The other streams go on from where the local one is, which must have the own atoms' positions.
   void start(const StepPlan& plan);

@@ -3,14 +3,16 @@
 #include <algorithm>
 
 #include "miniapp/gpu/device_forces.hpp"
+#include "miniapp/gpu/device_migration.hpp"
 #include "miniapp/gpu/device_motion.hpp"
+#include "miniapp/gpu/device_terms.hpp"
+#include "miniapp/gpu/remote_mesh.hpp"
 #include "miniapp/gpu/slot_copies.hpp"
-#include "miniapp/mesh/mesh.hpp"
 
 namespace mdperf::md::gpu {
 namespace {
 
-class ResidentBackend final : public Backend {
+class ResidentBackend final : public Backend, private KeptAtoms {
  public:
   ResidentBackend(const BackendChoice& choice, const BackendContext& context)
       : context_(context),
@@ -23,8 +25,13 @@ class ResidentBackend final : public Backend {
         copies_(queue_, forces_.slots()),
         host_positions_(queue_.device()),
         host_vectors_(queue_.device()) {
-    if (const Ewald* const ewald = context.field.ewald(); ewald != nullptr && !forces_.has_mesh()) {
-      remote_mesh_ = make_mesh<float>(context.teams, context.domain.box, *ewald, choice.threads);
+    if (context.field.ewald() != nullptr && !forces_.has_mesh()) {
+      remote_mesh_.emplace(queue_, context, forces_.slots(), choice.gpu.comm);
+    }
+    const bool has_terms = forces_.has_bonded();
+    if (context.teams.world().size() > 1 && (!has_terms || DeviceTerms::can_deal(context.field))) {
+      migration_.emplace(queue_, context, forces_.sorter(), choice.gpu.comm);
+      if (has_terms) terms_.emplace(queue_, context);
     }
   }
 
@@ -49,9 +56,12 @@ class ResidentBackend final : public Backend {
 
   void advance(const StepPlan& plan) override { motion_.advance(plan); }
 
+  KeptAtoms* kept_atoms() override { return migration_ ? this : nullptr; }
+
   void get_atoms(std::span<Atom> home) override {
     static const RegionLabel label("collect atoms", Phase::search);
     const Region region(label);
+    if (migration_) note_ids(migration_->download_atoms());
     download(forces_.slots().positions, host_positions_);
     download(forces_.slots().velocities, host_vectors_);
     const std::vector<int> order = forces_.sorter().own_order();
@@ -71,24 +81,15 @@ class ResidentBackend final : public Backend {
     forces_.set_atoms(atoms, std::nullopt);
     motion_.set_atoms(atoms.home);
     parcels_.forget_parcels();
-    copies_.resize();
-    host_positions_.resize(atoms.home.size());
-    host_vectors_.resize(atoms.home.size());
-    ids_.resize(atoms.home.size());
-    std::ranges::transform(atoms.home, ids_.begin(), &Atom::id);
+    resize_copies();
+    note_ids(atoms.home);
+    if (migration_) migration_->set_atoms(atoms.home);
   }
 
   void start_forces(const StepPlan& plan) override {
-    static const DeviceLabel label("download positions", Phase::transfer);
-    if (remote_mesh_) {
-      queue_.order(Stream::mesh, Stream::local);
-      copies_.download(label, Stream::mesh, forces_.slots().positions, host_positions_.items(),
-                       own());
-    }
+    if (remote_mesh_) remote_mesh_->pack();
     forces_.start(plan);
-    if (!remote_mesh_) return;
-    queue_.wait(Stream::mesh);
-    remote_mesh_->start(host_positions_.items(), context_.domain.centre(), plan.sums);
+    if (remote_mesh_) remote_mesh_->send(plan.sums);
   }
 
   void compute_forces(const StepPlan& plan, const std::function<void(Field)>& exchange) override {
@@ -96,12 +97,7 @@ class ResidentBackend final : public Backend {
   }
 
   void finish_forces(const StepPlan& /*plan*/) override {
-    if (remote_mesh_) {
-      std::ranges::fill(host_vectors_.items(), Float4{});
-      mesh_sums_ = remote_mesh_->finish(host_vectors_.items());
-      copies_.add_forces(Stream::mesh, host_vectors_.items(), own());
-      queue_.order(Stream::local, Stream::mesh);
-    }
+    if (remote_mesh_) mesh_sums_ = remote_mesh_->add_forces();
     forces_.join();
   }
 
@@ -129,6 +125,34 @@ class ResidentBackend final : public Backend {
   [[nodiscard]] Build build() const override { return forces_.build(); }
 
  private:
+  void collect() override { migration_->collect(); }
+  LoadCensus take_census() override { return migration_->take_census(); }
+  Motion wrap_atoms(const Vec3& shift) override { return migration_->wrap_atoms(shift); }
+  void migrate() override { migration_->migrate(); }
+  void import_ghosts(Halo& halo) override { migration_->import_ghosts(halo, parcels_); }
+  std::size_t assign_terms() override {
+    if (!terms_) return 0;
+    terms_->deal(migration_->records(), *forces_.bonded());
+    return forces_.bonded()->count();
+  }
+  void search_pairs() override {
+    motion_.gain_waters(migration_->load_slots());
+    forces_.search_lists();
+    resize_copies();
+  }
+  [[nodiscard]] std::size_t own_atoms() const override { return forces_.slots().own_atoms; }
+
+  void resize_copies() {
+    copies_.resize();
+    host_positions_.resize(own_atoms());
+    host_vectors_.resize(own_atoms());
+  }
+
+  void note_ids(std::span<const Atom> home) {
+    ids_.resize(home.size());
+    std::ranges::transform(home, ids_.begin(), &Atom::id);
+  }
+
   AtomCopies::Range own() { return {0, forces_.slots().own_atoms}; }
 
   void download(const DeviceArray<Float4>& array, PinnedArray<Float4>& host) {
@@ -144,10 +168,12 @@ class ResidentBackend final : public Backend {
   DeviceMotion motion_;
   DeviceParcels parcels_;
   AtomCopies copies_;
+  std::optional<DeviceMigration> migration_;
+  std::optional<DeviceTerms> terms_;
   PinnedArray<Float4> host_positions_;
   PinnedArray<Float4> host_vectors_;  ///< Velocities or forces, on their way.
   std::vector<std::int64_t> ids_;
-  std::unique_ptr<Mesh<float>> remote_mesh_;
+  std::optional<RemoteMesh> remote_mesh_;
   ForceSums mesh_sums_;
   std::array<std::unique_ptr<Graph>, 2> graphs_;  ///< Of a step without pruning, and with it.
 };
