@@ -28,9 +28,9 @@ void serve_mesh(const BackendChoice& choice, const Teams& teams, const Vec3& box
 }  // namespace
 
 void check_backend(const BackendChoice& choice) {
-  if (choice.name != "cpu" && choice.name != "reference" && !choice.uses_gpu()) {
+  if (find_backend(choice.name) == nullptr) {
     throw InputError(
-        fmt::format("there is no {} back end; use cpu, reference, cuda or opencl", choice.name));
+        fmt::format("there is no {} back end; use {}", choice.name, listed(backend_names(), "or")));
   }
   if (choice.name == "reference" && (choice.precision != Precision::full || choice.threads != 1)) {
     throw InputError("the reference back end runs on one thread, in double precision");

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/backends.hpp"
 #include "core/profile.hpp"
 #include "miniapp/decomposition.hpp"
 #include "miniapp/force_field.hpp"
@@ -95,7 +96,7 @@ struct BackendChoice {
   GpuChoice gpu;
   ListKind kernel = ListKind::cluster;
 
-  [[nodiscard]] bool uses_gpu() const { return name == "cuda" || name == "opencl"; }
+  [[nodiscard]] bool uses_gpu() const { return backend_has(name, &BackendKind::is_gpu); }
   [[nodiscard]] bool offloads_mesh() const { return uses_gpu() && gpu.offload >= Offload::pme; }
   /// Whether its list follows `Settings::prune_interval`. Lists of atom pairs are never pruned.
   [[nodiscard]] bool prunes() const { return name != "reference" && kernel == ListKind::cluster; }

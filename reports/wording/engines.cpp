@@ -107,7 +107,8 @@ std::string_view pattern_of(EngineNote kind) {
     case miniapp_balanced:
       return "Load balancing is taken to even out the pairs on every layout, with the halos of "
              "equal domains.";
-    case miniapp_opencl_not_direct: return "the mini-app's MPI cannot reach OpenCL's memory";
+    case miniapp_opencl_not_direct:
+      return "the mini-app's MPI cannot reach OpenCL's or SYCL's memory";
     case miniapp_offload_order:
       return "the mini-app offloads nb, bonded, pme and update in that order, and skips none";
     case miniapp_one_pme_rank:
