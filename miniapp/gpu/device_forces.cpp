@@ -99,7 +99,7 @@ double DeviceForces::resident_bytes() const {
 Build DeviceForces::build() const {
   return {.backend = queue_.device().info().api,
           .precision = Precision::mixed,
-          .cluster_i = int{i_size},
+          .cluster_i = own_list_.tiling().i_size,
           .cluster_j = int{j_size}};
 }
 

@@ -39,8 +39,7 @@ class DeviceForces {
   ForceSums sums();
 
   [[nodiscard]] double listed_pairs() const {
-    return double{warp_size} *
-           (own_list_.size().tiles + (halo_list_ ? halo_list_->size().tiles : 0));
+    return own_list_.pairs() + (halo_list_ ? halo_list_->pairs() : 0);
   }
   [[nodiscard]] double resident_bytes() const;
   [[nodiscard]] Build build() const;

@@ -116,8 +116,8 @@ KERNEL arrange_clusters(SortGrid grid, GLOBAL const int* sources, GLOBAL const i
 
   int place = sort_runs(local_index(), x.z, super_size, keys);
   place = sort_runs(place, x.y, super_size / 2, keys);
-  place = sort_runs(place, x.x, 2 * i_size, keys);
-  place = sort_runs(place, x.z, i_size, keys);
+  place = sort_runs(place, x.x, 4 * j_size, keys);
+  place = sort_runs(place, x.z, 2 * j_size, keys);
   const int slot = group_index() * super_size + place;
   positions[slot] = x;
   velocities[slot] = v;
