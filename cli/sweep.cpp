@@ -1,6 +1,7 @@
 #include "cli/sweep.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <memory>
@@ -9,6 +10,7 @@
 #include "cli/parsed_option.hpp"
 #include "cli/plan_values.hpp"
 #include "cli/value_list.hpp"
+#include "core/backends.hpp"
 #include "core/catalogue.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -32,6 +34,11 @@ std::string known_word(const char* what, std::string_view word,
   throw UsageError(fmt::format("{} is {}, not \"{}\"", what, listed(known, "or"), word));
 }
 
+const char* backend_choices() {
+  static const std::string choices = fmt::format("{}", fmt::join(backend_names(), "|"));
+  return choices.c_str();
+}
+
 std::vector<std::int64_t> axis_values(const char* option, const std::string& list,
                                       std::int64_t most) {
   std::vector<std::int64_t> values = parse_value_list(option, list, 1);
@@ -52,7 +59,7 @@ std::vector<sweep::Point> points_of(const SweepArguments& given, std::int64_t re
   std::vector<std::string> backends;
   const std::string backend_list = given.backends.value_or("cpu");
   for (const std::string_view word : split(backend_list, ',')) {
-    const std::string name = known_word("--backend", word, {"cpu", "reference", "cuda", "opencl"});
+    const std::string name = known_word("--backend", word, backend_names());
     if (std::ranges::count(backends, name) == 0) backends.push_back(name);
   }
   if (std::ssize(sizes) * std::ssize(backends) * std::ssize(ranks) * std::ssize(threads) >
@@ -145,7 +152,7 @@ Command sweep_command() {
            {"--ranks", "Ranks in all; 1", &given->ranks, "L"},
            {"--threads", "Threads of each rank; 1", &given->threads, "L"},
            {"--backend", "One back end or several, with commas; cpu", &given->backends,
-            "cpu|reference|cuda|opencl"},
+            backend_choices()},
            {"--repeats", "Runs at each point; 3", &given->repeats, "N"},
            {"--steps", "Timed steps of each run; 1000", &given->steps, "N"},
            {"--launcher", "What starts the ranks, before -n N: \"mpirun --map-by node\"",

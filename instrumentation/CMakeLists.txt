@@ -1,6 +1,6 @@
 mdperf_allow_foreign_signatures()
 
-mdperf_library(instrumentation call_log.cpp recorder.cpp region_tree.cpp)
+mdperf_library(instrumentation call_log.cpp recorder.cpp region_tree.cpp roctx.cpp)
 target_link_libraries(mdperf_instrumentation PUBLIC mdperf::core PRIVATE mdperf::meters ${CMAKE_DL_LIBS})
 if(MDPERF_HAS_NVTX)
   target_compile_definitions(mdperf_instrumentation PRIVATE MDPERF_HAS_NVTX)

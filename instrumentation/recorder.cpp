@@ -9,6 +9,7 @@
 #include "core/recording/merge.hpp"
 #include "instrumentation/recording.hpp"
 #include "instrumentation/region_tree.hpp"
+#include "instrumentation/roctx.hpp"
 
 #ifdef MDPERF_HAS_NVTX
 #include <nvtx3/nvToolsExt.h>
@@ -51,6 +52,15 @@ struct Range {
 
 struct detail::Label : RegionName {
   Range range;
+
+  void push() const {
+    range.push();
+    if (roctx.push != nullptr) roctx.push(name.c_str());
+  }
+  void pop() const {
+    if (roctx.pop != nullptr) roctx.pop();
+    range.pop();
+  }
 };
 
 namespace {
@@ -76,7 +86,7 @@ const detail::Label* intern(std::string_view name, Phase phase) {
 }
 
 /// Marks the timed steps on a profiler's timeline.
-const Range& recording_range() { return intern("recording", Phase::other)->range; }
+const detail::Label& recording_range() { return *intern("recording", Phase::other); }
 
 Node* enter(const detail::Label* label) {
   Node* const parent = recorder.open;
@@ -91,13 +101,13 @@ Node* enter(const detail::Label* label) {
 RegionLabel::RegionLabel(std::string_view name, Phase phase) : label_(intern(name, phase)) {}
 
 Region::Region(const RegionLabel& label) : node_(enter(label.label_)) {
-  label.label_->range.push();
+  label.label_->push();
   start_ = detail::now_ns();
 }
 
 Region::~Region() {
   node_->inclusive_ns += detail::now_ns() - start_;
-  static_cast<const detail::Label*>(node_->label)->range.pop();
+  static_cast<const detail::Label*>(node_->label)->pop();
   ++node_->calls;
   recorder.open.store(node_->parent, std::memory_order_relaxed);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "core/backends.hpp"
 #include "core/error.hpp"
 #include "miniapp/accelerator/arguments.hpp"
 #include "probe/gpu_shapes.h"
@@ -30,8 +31,7 @@ class GpuRoofs {
   Gpu measure(const Effort& effort) {
     describe();
     add_peak(gpu_.fp32, "multiply_add_fp32");
-    launch("has_doubles", 1);
-    if (totals(1)[0] != 0) add_peak(gpu_.fp64, "multiply_add_fp64");
+    if (device_.info().has_doubles) add_peak(gpu_.fp64, "multiply_add_fp64");
     add_bandwidths();
     add_latencies();
 
@@ -194,7 +194,7 @@ Trial stream_trial(md::Accelerator& device, std::function<void()> launch) {
 }
 
 std::vector<md::DeviceInfo> choose_gpus(std::string_view choice) {
-  for (const std::string_view api : {"cuda", "opencl"}) {
+  for (const std::string& api : backend_names(&BackendKind::is_gpu)) {
     if (choice != api && choice != "auto") continue;
     try {
       auto devices = md::list_devices(api);

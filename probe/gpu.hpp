@@ -6,8 +6,8 @@
 
 namespace mdperf::probe {
 
-/// The first device and those of its model. `choice` is cuda or opencl, which throw InputError if
-/// they have none; auto, which takes either but never a CPU; or off.
+/// The first device and those of its model. `choice` is a GPU back end, which throws InputError if
+/// it has none; auto, which takes any but never a CPU; or off.
 std::vector<md::DeviceInfo> choose_gpus(std::string_view choice);
 
 /// All but `count` and `fft_times`. Throws DeviceError, also if a kernel's result is wrong.

@@ -1,15 +1,12 @@
 // Each group leaves its first thread's total, from which the host checks that the work was done.
 
-#ifdef __CUDACC__
-#define HAS_DOUBLES 1
+#if defined(__OPENCL_VERSION__) && defined(cl_khr_fp64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#ifdef __NVCC__
 #define load_past_l1 __ldcg
 #else
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define HAS_DOUBLES 1
-#else
-#define HAS_DOUBLES 0
-#endif
 #define load_past_l1(address) (*(address))
 #endif
 
@@ -46,11 +43,9 @@ FUNCTION uint sum_of(uint4 words) { return words.x + words.y + words.z + words.w
   }
 
 MULTIPLY_ADD(multiply_add_fp32, float)
-#if HAS_DOUBLES
+#if !defined(__OPENCL_VERSION__) || defined(cl_khr_fp64)
 MULTIPLY_ADD(multiply_add_fp64, double)
 #endif
-
-KERNEL has_doubles(GLOBAL uint* totals) { leave(totals, HAS_DOUBLES); }
 
 // In each round a group reads one tile, which is `probe_loads` rows of a vector for each thread.
 KERNEL read_tiles(GLOBAL uint* totals, int rounds, GLOBAL const uint4* RESTRICT data, int tiles) {

@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
+#include "core/backends.hpp"
+
 namespace mdperf::probe {
 
 struct Options {
@@ -17,9 +19,12 @@ inline void add_options(CLI::App& app, Options& options) {
   app.add_option("--storage", options.storage, "A folder on the storage to measure")
       ->capture_default_str()
       ->check(CLI::ExistingDirectory);
+  std::vector<std::string> interfaces = backend_names(&BackendKind::is_gpu);
+  interfaces.insert(interfaces.begin(), "auto");
+  interfaces.emplace_back("off");
   app.add_option("--gpu", options.gpu, "The interface to measure a GPU through")
       ->capture_default_str()
-      ->check(CLI::IsMember({"auto", "cuda", "opencl", "off"}));
+      ->check(CLI::IsMember(interfaces));
   app.add_flag("--quick", options.quick, "Take fewer and shorter samples");
 }
 

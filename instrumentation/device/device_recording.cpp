@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "core/backends.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "instrumentation/call_log.hpp"
@@ -67,7 +68,7 @@ struct DeviceRecording::State {
 
   void attach() {
     constexpr const char* taken = "another profiler has CUPTI";
-    obstacle = device.api != "cuda"  ? "CUPTI serves only CUDA"
+    obstacle = !backend_has(device.api, &BackendKind::has_counters) ? "CUPTI serves only CUDA"
                : timer != "cupti"    ? std::string(detail::timer_variable) + " is " + timer
                : is_under_profiler() ? taken
                                      : "";

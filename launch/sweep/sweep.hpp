@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "core/backends.hpp"
 #include "core/profile.hpp"
 #include "launch/process.hpp"
 
@@ -20,7 +21,7 @@ struct Point {
   int ranks = 1;
   int threads = 1;
 
-  [[nodiscard]] bool uses_gpus() const { return backend == "cuda" || backend == "opencl"; }
+  [[nodiscard]] bool uses_gpus() const { return backend_has(backend, &BackendKind::is_gpu); }
   auto operator<=>(const Point&) const = default;
 };
 

@@ -1,5 +1,5 @@
-/// The little that the host pipeline asks of CUDA or OpenCL. Each is a module that is loaded at run
-/// time, so one build serves hosts with and without them.
+/// The little that the host pipeline asks of CUDA, HIP, SYCL or OpenCL. Each is a module that is
+/// loaded at run time, so one build serves hosts with and without them.
 #pragma once
 
 #include <cstddef>
@@ -33,16 +33,21 @@ enum class Stream { local, halo, mesh };
 inline constexpr int stream_count = 3;
 
 struct DeviceInfo {
-  std::string api;  ///< cuda or opencl.
+  std::string api;  ///< The back end's name.
   std::string name;
   int index = 0;
   std::optional<std::string> pci_bus_id;  ///< As in 0000:3b:00.0.
-  bool is_cpu = false;                    ///< OpenCL on the host's own cores.
+  bool is_cpu = false;                    ///< The host's own cores.
   int units = 0;
   double clock = 0;
   double memory = 0;
   std::optional<double> l2;
   std::optional<GpuVendor> vendor;
+  bool has_doubles = true;
+  /// The threads that the kernels take to work in step: 32 or 64.
+  int warp_width = 32;
+  /// Whether the kernels can be built for the other width too.
+  bool takes_either_width = false;
 };
 
 /// Device memory, or pinned host memory. It must not outlive its accelerator. Its destructor waits
@@ -50,7 +55,7 @@ struct DeviceInfo {
 class Memory {
  public:
   virtual ~Memory() = default;
-  /// Of pinned memory, for the host. Of CUDA's device memory, for an MPI that can reach it;
+  /// Of pinned memory, for the host. Of device memory, for an MPI that can reach it;
   /// OpenCL's has none.
   [[nodiscard]] virtual std::byte* address() const = 0;
   [[nodiscard]] virtual std::size_t bytes() const = 0;
@@ -162,11 +167,12 @@ class Accelerator {
   virtual void set_capture_range(bool open) = 0;
 };
 
-/// `api` is cuda or opencl. Never empty: throws InputError that says whether the build lacks the
+/// `api` names a GPU back end. Never empty: throws InputError that says whether the build lacks the
 /// module, the host lacks its libraries or driver, or there is no device. GPUs come first.
 std::vector<DeviceInfo> list_devices(std::string_view api);
 
-/// Throws InputError likewise, or if there is no such device.
-std::unique_ptr<Accelerator> open_accelerator(std::string_view api, int index);
+/// Throws InputError likewise, or if there is no such device, or it cannot take that `warp_width`.
+std::unique_ptr<Accelerator> open_accelerator(std::string_view api, int index,
+                                              std::optional<int> warp_width = {});
 
 }  // namespace mdperf::md

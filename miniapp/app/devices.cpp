@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "instrumentation/roctx.hpp"
 #include "miniapp/host.hpp"
 
 namespace mdperf::md {
@@ -16,7 +17,7 @@ namespace {
 std::vector<DeviceInfo> usable_devices(const Options& options) {
   std::vector<DeviceInfo> all = list_devices(options.backend.name);
   if (options.gpu_ids.empty()) {
-    // OpenCL on the host's cores serves only where there is no GPU.
+    // A device that is the host's cores serves only where there is no GPU.
     const bool has_gpu = !all.front().is_cpu;
     std::erase_if(all, [&](const DeviceInfo& device) { return has_gpu && device.is_cpu; });
     return all;
@@ -98,12 +99,12 @@ const DeviceInfo* pick_device(const std::vector<DeviceInfo>& devices, const Comm
 }
 
 /// Collective. Whether the ranks of some node are shown different devices, as under Slurm's
-/// --gpus-per-task. CUDA cannot then map one rank's memory into another.
-bool are_devices_isolated(const Communicator& world) {
+/// --gpus-per-task. The driver cannot then map one rank's memory into another.
+bool are_devices_isolated(std::string_view api, const Communicator& world) {
   std::vector<DeviceInfo> devices;
   world.together([&] {
     try {
-      devices = list_devices("cuda");
+      devices = list_devices(api);
     } catch (const NoDevice&) {
       devices.clear();  // A PME rank on the cores needs none.
     }
@@ -163,15 +164,18 @@ DeviceClaim claim_device(const Options& options, const Teams& teams) {
   world.sum(in_use);
   claim.devices_in_use = static_cast<int>(in_use[0]);
   world.together([&] {
-    if (own != nullptr) claim.device = open_accelerator(options.backend.name, own->index);
+    if (own != nullptr)
+      claim.device = open_accelerator(options.backend.name, own->index, options.warp_width);
   });
+  if (backend_has(options.backend.name, &BackendKind::has_roctx)) emit_roctx_ranges();
   return claim;
 }
 
 GpuComm gpu_comm_for(std::optional<GpuComm> asked, gpu::CudaAwareness mpi, bool are_isolated) {
   if (asked == GpuComm::direct && mpi == gpu::CudaAwareness::none) {
     throw InputError(
-        "--gpu-comm direct needs a CUDA-aware MPI, and this one does not say that it is; use "
+        "--gpu-comm direct needs a CUDA-aware MPI, or for HIP a ROCm-aware one, and this one does "
+        "not say that it is; use "
         "--gpu-comm staged");
   }
   return asked.value_or(mpi == gpu::CudaAwareness::known && !are_isolated ? GpuComm::direct
@@ -179,10 +183,14 @@ GpuComm gpu_comm_for(std::optional<GpuComm> asked, gpu::CudaAwareness mpi, bool 
 }
 
 GpuComm choose_gpu_comm(const Options& options, const Communicator& world) {
-  if (options.backend.name != "cuda" || options.gpu_comm == GpuComm::staged) return GpuComm::staged;
-  const double least = -world.max(-static_cast<double>(gpu::cuda_awareness()));
+  const BackendKind* const kind = find_backend(options.backend.name);
+  if (kind == nullptr || !kind->can_send_direct() || options.gpu_comm == GpuComm::staged)
+    return GpuComm::staged;
+  const auto own =
+      kind->direct_messages == MpiSupport::rocm ? gpu::rocm_awareness() : gpu::cuda_awareness();
+  const double least = -world.max(-static_cast<double>(own));
   return gpu_comm_for(options.gpu_comm, static_cast<gpu::CudaAwareness>(static_cast<int>(least)),
-                      are_devices_isolated(world));
+                      are_devices_isolated(kind->name, world));
 }
 
 }  // namespace mdperf::md

@@ -59,7 +59,7 @@ struct TypedOptions {
   std::string graphs;
 };
 
-constexpr const char* gpu_group = "GPUs, with --backend cuda or opencl";
+std::string gpu_group() { return "GPUs, with --backend " + backends_with(&BackendKind::is_gpu); }
 
 void add_run_options(CLI::App& app, Options& options, TypedOptions& typed) {
   app.add_option("workload", options.request.workload, "What to simulate")
@@ -75,7 +75,7 @@ void add_run_options(CLI::App& app, Options& options, TypedOptions& typed) {
       ->transform(count_or_zero())
       ->capture_default_str();
   app.add_option("--backend", options.backend.name,
-                 "cpu, cuda, opencl, or reference for plain scalar code")
+                 listed(backend_names(), "or") + "; reference is plain scalar code")
       ->capture_default_str();
   app.add_option("--kernel", typed.kernel, "The cpu back end's pair list: of clusters, or per atom")
       ->check(CLI::IsMember({"cluster", "verlet", "verlet-full"}))
@@ -168,7 +168,7 @@ void check_files_differ(const Options& options, const TypedOptions& typed) {
 }
 
 void add_gpu_options(CLI::App& app, Options& options, TypedOptions& typed) {
-  app.option_defaults()->group(gpu_group);
+  app.option_defaults()->group(gpu_group());
   app.add_option("--offload", typed.offload, "Each adds to the one before; by default resident")
       ->check(CLI::IsMember({"nonbonded", "bonded", "pme", "resident"}));
   app.add_option("--gpu-share", typed.gpu_share,
@@ -179,7 +179,10 @@ void add_gpu_options(CLI::App& app, Options& options, TypedOptions& typed) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(between(0, 1e4));
-  app.add_option("--graphs", typed.graphs, "Replay resident steps as CUDA graphs; by default on")
+  app.add_option("--warp-width", options.warp_width,
+                 "Threads that work in step; by default the device's own")
+      ->check(CLI::IsMember({32, 64}));
+  app.add_option("--graphs", typed.graphs, "Replay resident steps as graphs; by default on")
       ->check(CLI::IsMember({"on", "off"}));
   app.add_flag("--counters", options.gpu_counters, "Measure the kernels' flops and bytes");
 }
@@ -225,11 +228,16 @@ void read_gpu_options(const TypedOptions& typed, Options& options) {
           "them on the GPU; use --offload pme");
     }
   }
-  if (options.backend.name != "cuda" && options.gpu_comm == GpuComm::direct) {
-    throw UsageError("--gpu-comm direct needs --backend cuda; MPI cannot reach OpenCL's memory");
+  const BackendKind* const kind = find_backend(options.backend.name);
+  if (kind != nullptr && !kind->can_send_direct() && options.gpu_comm == GpuComm::direct) {
+    throw UsageError(
+        fmt::format("--gpu-comm direct needs --backend {}; MPI cannot reach {}'s memory",
+                    backends_with(&BackendKind::can_send_direct), kind->title));
   }
-  if (options.backend.name != "cuda" && options.gpu_counters) {
-    throw UsageError("--counters needs --backend cuda; OpenCL has no hardware counters");
+  if (kind != nullptr && !kind->has_counters && options.gpu_counters) {
+    throw UsageError(
+        fmt::format("--counters needs --backend {}; it cannot read hardware counters through {}",
+                    backends_with(&BackendKind::has_counters), kind->title));
   }
   if (options.backend.uses_gpu() && typed.halo == "half") {
     throw UsageError(
@@ -282,8 +290,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv, bool pri
 
   for (const CLI::Option* given : app.parse_order()) {
     options.given.insert(given->get_name());
-    if (given->get_group() == gpu_group && !options.backend.uses_gpu()) {
-      throw UsageError(fmt::format("{} needs --backend cuda or opencl", given->get_name()));
+    if (given->get_group() == gpu_group() && !options.backend.uses_gpu()) {
+      throw UsageError(fmt::format("{} needs --backend {}", given->get_name(),
+                                   backends_with(&BackendKind::is_gpu)));
     }
   }
   check_files_differ(options, typed);

@@ -18,6 +18,7 @@ struct Options {
   std::optional<int> pme_ranks;
   std::optional<GpuComm> gpu_comm;
   std::vector<int> gpu_ids;  ///< The devices of a node that may be used; if empty, all.
+  std::optional<int> warp_width;
   bool gpu_counters = false;
   std::int64_t steps = 1000;
   std::int64_t warmup = 100;

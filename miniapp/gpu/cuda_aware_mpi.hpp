@@ -1,5 +1,5 @@
-/// What the loaded MPI library can do with CUDA's memory. One that is wrongly handed a device's
-/// address crashes, so every doubt counts against it.
+/// What the loaded MPI library can do with CUDA's or HIP's memory. One that is wrongly handed a
+/// device's address crashes, so every doubt counts against it.
 #pragma once
 
 #include <functional>
@@ -19,5 +19,7 @@ struct LoadedCode {
 
 /// After MPI has started.
 CudaAwareness cuda_awareness(const LoadedCode& code = {});
+/// The same for HIP's memory. It is at most `claimed`, since no direct message has run on ROCm.
+CudaAwareness rocm_awareness(const LoadedCode& code = {});
 
 }  // namespace mdperf::md::gpu

@@ -13,6 +13,14 @@ static_assert(int{excluded_keys} == exclusion_range && int{polynomial_terms} == 
 static_assert(role_oxygen == static_cast<int>(Role::oxygen) &&
               role_hydrogen == static_cast<int>(Role::hydrogen));
 
+/// The sizes of kernels/layout.h that follow from the device's warp width.
+struct Tiling {
+  int warp_size;  ///< Also the pairs in a tile.
+  int i_size = warp_size / j_size;
+  int i_clusters = super_size / i_size;
+  int batch_size = warp_size / j_size;
+};
+
 using Float2 = std::array<float, 2>;
 using Float4 = Quad<float>;
 

@@ -90,6 +90,7 @@ double PairKernels::note_pairs_in_range(double pairs) {
 }
 
 void PairKernels::walk(Kernel& kernel, const PairList& list, Stream stream) {
+  const int warp_size = list.tiling().warp_size;
   launch(kernel, stream, std::int64_t{slots_.supers()} * parts(list) * warp_size, warp_size,
          constants_, list.stride(), parts(list), list.entries(), list.lengths(), slots_.positions,
          slots_.coefficients, slots_.tags, tables_, slots_.forces, sums_.buckets());
@@ -100,25 +101,28 @@ int PairKernels::parts(const PairList& list) const {
   // Over twice what a multiprocessor holds, so that the last of them leave little idle time.
   constexpr int warps_per_unit = 80;
   const int wanted = warps_per_unit * queue_.device().info().units;
-  return std::clamp(wanted / slots_.supers() + 1, 1, std::max(1, list.stride() / batch_size / 2));
+  return std::clamp(wanted / slots_.supers() + 1, 1,
+                    std::max(1, list.stride() / list.tiling().batch_size / 2));
 }
 
 /// A lane whose pair is out of range stops after the distance. Only the sum of the pairs in range
 /// is known, so the local stream's launch counts those of both lists.
 Work PairKernels::work(const PairList& list, Stream stream, const PairCost& cost,
                        int components) const {
+  const Tiling& tiling = list.tiling();
   const double in_range = stream == Stream::local ? pairs_in_range_ : 0;
   const double entries = list.size().entries;
-  const double warps = std::min(1.0 * slots_.supers() * parts(list), entries / double{batch_size});
+  const double warps = std::min(1.0 * slots_.supers() * parts(list), entries / tiling.batch_size);
   const double per_pair = cost.flops + (components == 3 ? 12 : 2);
-  const double reductions =
-      double{warp_size} * (entries * (components == 3 ? 4 : 3) +
-                           warps * double{i_clusters} * (components == 3 ? 3 : 2));
+  // A lane adds once for each halving of the lanes that share an atom, and once more for a vector.
+  const auto additions = [&](int lanes) { return std::log2(lanes) + (components == 3 ? 1 : 0); };
+  const double reductions = tiling.warp_size * (entries * additions(tiling.i_size) +
+                                                warps * tiling.i_clusters * additions(j_size));
   const double per_atom = sizeof(Float4) + 1.0 * components * sizeof(float) +
                           (constants_.beta > 0 ? sizeof(Float2) : 0);
   const double streamed_per_atom = per_atom - 1.0 * components * sizeof(float) + 2 * sizeof(Float4);
-  return {.flops = distance_flops * double{warp_size} * list.size().tiles + per_pair * in_range +
-                   image_flops * entries + reductions,
+  return {.flops = distance_flops * list.pairs() + per_pair * in_range + image_flops * entries +
+                   reductions,
           .useful_flops = (distance_flops + per_pair) * in_range,
           .bytes = (sizeof(Entry) + per_atom * double{j_size}) * entries +
                    per_atom * double{super_size} * warps + cost.table_bytes * in_range,

@@ -20,6 +20,7 @@ PairList::PairList(Queue& queue, const BackendContext& context, const SlotSorter
       columns_(sorter.columns()),
       partners_(partners),
       is_pruned_(context.settings.prune_interval > 0),
+      tiling_{queue.device().info().warp_width},
       outer_(queue.device()),
       pruned_(queue.device()),
       outer_lengths_(queue.device()),
@@ -42,10 +43,11 @@ bool PairList::search() {
     queue_.wait(Stream::local);
     found_ = host_counts_.items()[0];
     if (found_.longest <= stride_) break;
-    stride_ = (found_.longest + found_.longest / 4) / batch_size * batch_size + batch_size;
+    stride_ = (found_.longest + found_.longest / 4) / tiling_.batch_size * tiling_.batch_size +
+              tiling_.batch_size;
   }
 
-  constexpr double box_flops = 6 + 11.0 * double{i_clusters};
+  const double box_flops = 6 + 11.0 * tiling_.i_clusters;
   const double written = 1.0 * sizeof(Entry) * found_.sizes[list_candidates].entries;
   Work work{.flops = box_flops * found_.boxes_tested,
             .bytes = 2.0 * sizeof(Float4) * found_.boxes_tested + written,
@@ -61,13 +63,13 @@ void PairList::launch_search() {
   const SortGrid& grid = columns_.grid;
   const double reach = context_.settings.list_cutoff();
   const bool is_own = partners_ == Partners::own;
-  const std::int64_t threads = std::int64_t{slots_.supers()} * warp_size;
+  const std::int64_t threads = std::int64_t{slots_.supers()} * tiling_.warp_size;
   counts_.fill(stream, 0);
-  launch(find_candidates_, stream, threads, warp_size, grid, static_cast<float>(reach),
+  launch(find_candidates_, stream, threads, tiling_.warp_size, grid, static_cast<float>(reach),
          is_own ? 0 : columns_.own_zones, is_own ? columns_.own_zones : grid.zones, stride_,
          columns_.zones, columns_.bins, columns_.first_super, columns_.column_of_super,
          columns_.boxes, outer_, outer_lengths_, counts_);
-  launch(refine_list_, stream, threads, warp_size, grid.period, squared(reach),
+  launch(refine_list_, stream, threads, tiling_.warp_size, grid.period, squared(reach),
          context_.field.ewald() != nullptr ? 1 : 0, stride_, slots_.positions, slots_.tags, outer_,
          outer_lengths_, counts_);
   if (is_pruned_) launch_prune(stream);
@@ -82,7 +84,7 @@ void PairList::prune(Stream stream) {
 }
 
 void PairList::launch_prune(Stream stream) {
-  launch(prune_list_, stream, std::int64_t{slots_.supers()} * warp_size, warp_size,
+  launch(prune_list_, stream, std::int64_t{slots_.supers()} * tiling_.warp_size, tiling_.warp_size,
          columns_.grid.period, squared(context_.settings.pruned_cutoff()), stride_,
          slots_.positions, outer_, outer_lengths_, pruned_, pruned_lengths_, counts_);
 }
@@ -90,7 +92,7 @@ void PairList::launch_prune(Stream stream) {
 Work PairList::sift_work(ListSize from, ListSize to) const {
   const double lists = sizeof(Entry) * (1.0 * from.entries + to.entries);
   const auto positions = static_cast<double>(slots_.positions.bytes());
-  return {.flops = distance_flops * double{warp_size} * from.tiles + image_flops * from.entries,
+  return {.flops = distance_flops * tiling_.warp_size * from.tiles + image_flops * from.entries,
           .bytes = lists + positions + 1.0 * sizeof(Float4) * double{j_size} * from.entries,
           .streamed_bytes = lists + positions};
 }

@@ -20,6 +20,7 @@ class PairList {
   /// Does nothing if the settings ask for no pruning. A search prunes by itself.
   void prune(Stream stream);
 
+  [[nodiscard]] const Tiling& tiling() const { return tiling_; }
   [[nodiscard]] int stride() const { return stride_; }
   [[nodiscard]] const DeviceArray<Entry>& entries() const { return is_pruned_ ? pruned_ : outer_; }
   [[nodiscard]] const DeviceArray<int>& lengths() const {
@@ -29,6 +30,8 @@ class PairList {
   [[nodiscard]] ListSize size() const {
     return found_.sizes[is_pruned_ ? list_pruned : list_outer];
   }
+  /// In those tiles, whether or not they are in range.
+  [[nodiscard]] double pairs() const { return 1.0 * tiling_.warp_size * size().tiles; }
 
  private:
   void launch_search();
@@ -41,7 +44,8 @@ class PairList {
   const Columns& columns_;
   Partners partners_;
   bool is_pruned_;
-  int stride_ = batch_size;
+  Tiling tiling_;
+  int stride_ = tiling_.batch_size;
   SearchCounts found_{};
   DeviceArray<Entry> outer_;
   DeviceArray<Entry> pruned_;

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <random>
 
+#include "core/backends.hpp"
 #include "core/error.hpp"
 #include "miniapp/accelerator/arguments.hpp"
 #include "tests/support/files.hpp"
@@ -118,7 +119,7 @@ class Device : public ::testing::TestWithParam<std::string> {
   std::unique_ptr<Accelerator> device;
 };
 
-INSTANTIATE_TEST_SUITE_P(On, Device, ::testing::Values("cuda", "opencl"),
+INSTANTIATE_TEST_SUITE_P(On, Device, ::testing::ValuesIn(backend_names(&BackendKind::is_gpu)),
                          [](const auto& test) { return test.param; });
 
 TEST_P(Device, CopiesAndFillsTouchOnlyTheBytesAskedFor) {
@@ -200,8 +201,9 @@ TEST_P(Device, AGraphRunsOnlyWhenLaunchedAndKeepsTheOrderOfItsStreams) {
   const auto state = put<std::uint32_t>({3});
   const auto reals = put(std::vector<float>(64, 1));
   const auto spectrum = device->allocate(std::size_t{8} * 48);
+  const bool has_graphs = backend_has(GetParam(), &BackendKind::has_graphs);
   const auto fft =
-      GetParam() == "cuda" ? plan(Stream::mesh, {.grid = {4, 4, 4}}, *reals, *spectrum) : nullptr;
+      has_graphs ? plan(Stream::mesh, {.grid = {4, 4, 4}}, *reals, *spectrum) : nullptr;
   bool called = false;
   const auto graph = device->capture([&] {
     called = true;
@@ -213,7 +215,7 @@ TEST_P(Device, AGraphRunsOnlyWhenLaunchedAndKeepsTheOrderOfItsStreams) {
     device->order(Stream::local, Stream::mesh);
     device->order(Stream::local, Stream::halo);
   });
-  ASSERT_EQ(called, GetParam() == "cuda");
+  ASSERT_EQ(called, has_graphs);
   ASSERT_EQ(graph != nullptr, called);
   if (!graph) return;
 
@@ -302,6 +304,8 @@ TEST_P(Device, WhatCannotBeDoneIsNamed) {
               AllOf(HasSubstr("kernels/absent."), HasSubstr("missing")));
   EXPECT_THAT(message_of<InputError>([&] { open_accelerator(GetParam(), 99); }),
               HasSubstr("there is no " + GetParam() + " device 99"));
+  EXPECT_THAT(message_of<InputError>([&] { open_accelerator(GetParam(), 0, 48); }),
+              HasSubstr("cannot run warps of 48 threads"));
 }
 
 class CudaDevice : public Device {};
@@ -327,7 +331,8 @@ TEST_P(CudaDevice, CodeThatTheGpuOrItsDriverCannotRunNamesTheCure) {
 }
 
 TEST(Loader, SaysWhetherTheInterfaceTheModuleOrItsLoadingIsAtFault) {
-  EXPECT_THAT(message_of<InputError>([] { list_devices("hip"); }), HasSubstr("cuda and opencl"));
+  EXPECT_THAT(message_of<InputError>([] { list_devices("cpu"); }),
+              HasSubstr("use cuda, hip, sycl or opencl"));
   const mdperf::testing::ScratchFolder folder;
   const auto broken = folder.write("opencl.so", "cut short");
   setenv("MDPERF_MODULE_DIR", folder.path().c_str(), 1);

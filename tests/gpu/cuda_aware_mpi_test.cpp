@@ -56,6 +56,17 @@ TEST(CudaAwareness, OfMpichIsAskedWithoutTheFunctionThatAborts) {
   EXPECT_EQ(of_mpich(mpich_query<15, 1>()), none);
 }
 
+TEST(RocmAwareness, IsAtMostClaimedAndNeverFollowsFromCudas) {
+  const auto with_only = [](std::string_view name, void* query) {
+    return rocm_awareness({[=](const char* wanted) { return wanted == name ? query : nullptr; }});
+  };
+  EXPECT_EQ(with_only("MPIX_Query_rocm_support", says_yes), claimed);
+  EXPECT_EQ(with_only("MPIX_Query_rocm_support", says_no), none);
+  EXPECT_EQ(with_only("MPIX_Query_cuda_support", says_yes), none);
+  EXPECT_EQ(with_only("MPIX_GPU_query_support", mpich_query<0, 1>()), claimed);
+  EXPECT_EQ(with_only("MPIX_GPU_query_support", mpich_query<0, 0>()), none);
+}
+
 TEST(GpuComm, IsStagedUnlessDirectIsKnownToWorkOrAskedFor) {
   constexpr bool isolated = true;
   EXPECT_EQ(gpu_comm_for({}, known, !isolated), GpuComm::direct);

@@ -1,4 +1,4 @@
-// Each test runs on CUDA and on OpenCL, and skips for one that has no device here.
+// Each test runs on every GPU back end, and skips for one that has no device here.
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -23,6 +23,8 @@ using ::testing::HasSubstr;
 using testing::ranks;
 
 constexpr int list_interval = 10;
+/// scripts/check-skips knows how it starts.
+constexpr const char* one_warp_width = "no GPU that takes both warp widths";
 const BackendChoice cpu{"cpu", Precision::mixed, 1};
 
 /// Small, and with a short cut-off where that is long, so that an OpenCL CPU is quick.
@@ -45,7 +47,7 @@ const std::vector<Atom>& melted(const Scenario& scenario) {
   return atoms;
 }
 
-class Gpu : public ::testing::TestWithParam<const char*> {
+class Gpu : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
     std::unique_ptr<Accelerator>& device = devices[GetParam()];
@@ -94,6 +96,33 @@ class Gpu : public ::testing::TestWithParam<const char*> {
     EXPECT_NEAR(found.last.total() - found.first.total(), 0, 5e-3 * path.kinetic);
   }
 
+  /// Null if the device has only one.
+  static Accelerator* at_other_width() {
+    const DeviceInfo& own = devices[GetParam()]->info();
+    if (!own.takes_either_width) return nullptr;
+    std::unique_ptr<Accelerator>& other = devices[GetParam() + " at the other width"];
+    if (!other) other = open_accelerator(GetParam(), 0, own.warp_width == 32 ? 64 : 32);
+    return other.get();
+  }
+
+  /// Of the pair kernels, in a run that passes a search.
+  static Work pair_work(const Scenario& scenario, const BackendChoice& choice) {
+    const testing::Trial trial = trial_of(scenario, choice, list_interval + 3);
+    DeviceRecording recording({"opencl", "any"});
+    choice.gpu.device->time_with_events(recording);
+    recording.start();
+    start_recording();
+    testing::simulate(scenario, trial);
+    choice.gpu.device->stop_timing();
+    recording.stop();
+    Work work;
+    for (const RegionTiming& region : stop_recording().regions) {
+      if (region.resource == Resource::gpu && region.phase == Phase::nonbonded && region.work)
+        work += *region.work;
+    }
+    return work;
+  }
+
   static void expect_reference_in_every_mode(const std::string& workload) {
     Request request = small(workload);
     if (workload == "lj" || workload == "slab") request.shifted = true;
@@ -112,6 +141,35 @@ TEST_P(Gpu, AgreesOnWater) { expect_reference_in_every_mode("water"); }
 TEST_P(Gpu, AgreesOnCopper) { expect_reference_in_every_mode("eam"); }
 TEST_P(Gpu, AgreesOnTheMembrane) { expect_reference_in_every_mode("membrane"); }
 TEST_P(Gpu, AgreesOnTheSlab) { expect_reference_in_every_mode("slab"); }
+
+TEST_P(Gpu, AgreesOnEveryWorkloadAtTheOtherWarpWidth) {
+  if (ranks().size() > 2) GTEST_SKIP() << testing::other_ranks << "two ranks have ghosts already";
+  BackendChoice choice = on_gpu(ranks().size() == 1 ? Offload::resident : Offload::bonded);
+  choice.gpu.device = at_other_width();
+  if (choice.gpu.device == nullptr) GTEST_SKIP() << one_warp_width;
+  for (const std::string workload : {"lj", "water", "eam", "membrane", "slab"}) {
+    Request request = small(workload);
+    if (workload == "lj" || workload == "slab") request.shifted = true;
+    expect_reference_forces(make_scenario(request), choice);
+  }
+}
+
+TEST_P(Gpu, CountsTheSameUsefulWorkAtBothWarpWidths) {
+  if (ranks().size() > 1) GTEST_SKIP() << testing::other_ranks << "one rank is enough";
+  BackendChoice narrow = on_gpu(Offload::resident);
+  BackendChoice wide = narrow;
+  wide.gpu.device = at_other_width();
+  if (wide.gpu.device == nullptr) GTEST_SKIP() << one_warp_width;
+  if (wide.gpu.device->info().warp_width == 32) std::swap(narrow, wide);
+  const Scenario scenario = make_scenario(small("lj"));
+  const Work at_32 = pair_work(scenario, narrow);
+  const Work at_64 = pair_work(scenario, wide);
+  EXPECT_NEAR(at_64.useful_flops / at_32.useful_flops, 1, 1e-3);
+  // A wide tile is two narrow ones, of which at least one is listed. With half of each warp idle,
+  // or with a wide tile counted as 32 pairs, the ratio would be 2 or below 1.
+  EXPECT_GT(at_64.flops / at_32.flops, 1);
+  EXPECT_LT(at_64.flops / at_32.flops, 1.5);
+}
 
 TEST_P(Gpu, AgreesWhileTheWallsMove) {
   if (ranks().size() == 1) GTEST_SKIP() << testing::other_ranks << "one rank has no walls";
@@ -230,7 +288,7 @@ TEST_P(Gpu, ReportsABlowUp) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Gpu, ::testing::Values("cuda", "opencl"),
+INSTANTIATE_TEST_SUITE_P(On, Gpu, ::testing::ValuesIn(backend_names(&BackendKind::is_gpu)),
                          [](const auto& api) { return api.param; });
 
 TEST(CpuShare, SettlesWhereBothSidesTakeAsLong) {

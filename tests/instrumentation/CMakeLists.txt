@@ -1,4 +1,9 @@
-mdperf_test(instrumentation SOURCES device_test.cpp region_test.cpp LIBRARIES mdperf::instrumentation)
+mdperf_test(instrumentation SOURCES device_test.cpp region_test.cpp roctx_test.cpp
+            LIBRARIES mdperf::instrumentation ${CMAKE_DL_LIBS})
+add_library(roctx_stand_in MODULE roctx_stand_in.c)
+add_dependencies(instrumentation_tests roctx_stand_in)
+target_compile_definitions(instrumentation_tests PRIVATE
+                           MDPERF_ROCTX_STAND_IN="$<TARGET_FILE:roctx_stand_in>")
 mdperf_parallel_test(pmpi RANKS 4 SOURCES pmpi_test.cpp LIBRARIES mdperf::pmpi)
 mdperf_test(c_interface SOURCES c_interface_test.cpp LIBRARIES mdperf::regions)
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/backends.hpp"
 #include "core/error.hpp"
 #include "miniapp/cpu/page_array.hpp"
 #include "probe/gpu.hpp"
@@ -77,7 +78,7 @@ TEST(Storage, IsMeasuredWithoutLeavingAFile) {
 }
 
 class GpuProbe : public ::testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(On, GpuProbe, ::testing::Values("cuda", "opencl"),
+INSTANTIATE_TEST_SUITE_P(On, GpuProbe, ::testing::ValuesIn(backend_names(&BackendKind::is_gpu)),
                          [](const auto& test) { return test.param; });
 
 // measure_gpu throws unless each kernel's result proves the flops or bytes that are counted.
@@ -94,8 +95,8 @@ TEST_P(GpuProbe, MeasuresWhatTheInterfaceOffersAndLeavesTheRestEmpty) {
   EXPECT_GT(gpu.shared_bandwidth->value, 0);
   EXPECT_GT(gpu.memory_bandwidth->value, 0);
   EXPECT_GT(gpu.launch_latency->value, 0);
-  EXPECT_EQ(gpu.l2_bandwidth.has_value(), GetParam() == "cuda");
-  EXPECT_EQ(gpu.graph_latency.has_value(), GetParam() == "cuda");
+  EXPECT_EQ(gpu.l2_bandwidth.has_value(), GetParam() == "cuda" || GetParam() == "hip");
+  EXPECT_EQ(gpu.graph_latency.has_value(), backend_has(GetParam(), &BackendKind::has_graphs));
 
   const Link link = measure_host_link(*device, effort);
   EXPECT_EQ(link.latency->value, link.point_to_point.front().seconds);

@@ -24,8 +24,9 @@ OwnedProgram build(const Context& context, const std::string& path) {
   auto program = create<OwnedProgram>("clCreateProgramWithSource", clCreateProgramWithSource,
                                       context.handle(), 1U, &text, nullptr);
   cl_device_id device = context.device();
+  const auto options = fmt::format("-cl-std=CL1.2 -w -DWARP_WIDTH={}", context.info().warp_width);
   const cl_int status =
-      clBuildProgram(program.get(), 1, &device, "-cl-std=CL1.2 -w", nullptr, nullptr);
+      clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     throw DeviceError(fmt::format("{} does not compile for {}:\n{}", path, context.info().name,
                                   query_text("clGetProgramBuildInfo", clGetProgramBuildInfo,

@@ -39,11 +39,24 @@ std::vector<cl_device_id> device_ids() {
   return all;
 }
 
+bool has_extension(cl_device_id device, std::string_view name) {
+  return query_text("clGetDeviceInfo", clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find(name) !=
+         std::string::npos;
+}
+
+/// OpenCL 1.2 has no query for it, but the only devices that are 64 wide have an extension.
+int warp_width_of(cl_device_id device) {
+  constexpr cl_device_info wavefront_width = 0x4043;  // CL_DEVICE_WAVEFRONT_WIDTH_AMD
+  cl_uint width = 0;
+  const bool is_known =
+      has_extension(device, "cl_amd_device_attribute_query") &&
+      clGetDeviceInfo(device, wavefront_width, sizeof width, &width, nullptr) == CL_SUCCESS;
+  return is_known && width == 64 ? 64 : 32;
+}
+
 std::optional<std::string> pci_bus_id([[maybe_unused]] cl_device_id device) {
 #ifdef CL_DEVICE_PCI_BUS_INFO_KHR
-  const auto extensions =
-      query_text("clGetDeviceInfo", clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
-  if (extensions.find("cl_khr_pci_bus_info") != std::string::npos) {
+  if (has_extension(device, "cl_khr_pci_bus_info")) {
     const auto pci = device_info<cl_device_pci_bus_info_khr>(device, CL_DEVICE_PCI_BUS_INFO_KHR);
     return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", pci.pci_domain, pci.pci_bus, pci.pci_device,
                        pci.pci_function);
@@ -77,7 +90,10 @@ std::vector<DeviceInfo> list() {
          .units = static_cast<int>(device_info<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS)),
          .clock = 1e6 * device_info<cl_uint>(id, CL_DEVICE_MAX_CLOCK_FREQUENCY),
          .memory = static_cast<double>(device_info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE)),
-         .vendor = vendor_of(id)});
+         .vendor = vendor_of(id),
+         .has_doubles = has_extension(id, "cl_khr_fp64"),
+         .warp_width = warp_width_of(id),
+         .takes_either_width = true});
   }
   return devices;
 }

@@ -1,24 +1,31 @@
 // What the host and the kernels must agree on. It is C, and the host includes it too.
 //
 // Atoms are sorted into slots. 64 slots make a supercluster, a rough cube that one warp works on.
-// It divides into eight i-clusters of 8 slots, or sixteen j-clusters of 4, and a tile is the 32
-// pairs of one of each (Páll and Hess, Comput. Phys. Commun. 184, 2641, 2013). A slot with no atom
-// has the position NaN, so every test of its distance fails.
+// It divides into sixteen j-clusters of 4 slots, and also into i-clusters. A tile is the pairs of
+// one of each, a pair to a lane (Páll and Hess, Comput. Phys. Commun. 184, 2641, 2013). So a warp
+// of 32 has eight i-clusters of 8, and a warp of 64 has four of 16. A slot with no atom has the
+// position NaN, so every test of its distance fails.
 
 enum {
-  warp_size = 32,
   super_size = 64,
-  i_size = 8,
   j_size = 4,
-  i_clusters = super_size / i_size,
   j_clusters = super_size / j_size,
-  // List entries that a warp fetches at once, one atom to a lane.
-  batch_size = warp_size / j_size,
   // Sums are spread over this many places, so that single precision is enough for each.
   tally_buckets = 1024,
   polynomial_terms = 12,
   excluded_keys = 3
 };
+
+// The host learns the width from the device, and has these in its struct Tiling.
+#ifdef WARP_WIDTH
+enum {
+  warp_size = WARP_WIDTH,
+  i_size = warp_size / j_size,
+  i_clusters = super_size / i_size,
+  // List entries that a warp fetches at once, one atom to a lane.
+  batch_size = warp_size / j_size
+};
+#endif
 
 enum { role_free, role_oxygen, role_hydrogen };
 

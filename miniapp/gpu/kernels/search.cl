@@ -91,6 +91,21 @@ FUNCTION void search_zone(Finder* finder, SortGrid grid, GLOBAL const ZoneGrid* 
   }
 }
 
+// These two give the box around `count` boxes, each of which is two corners.
+FUNCTION float3 lowest_corner(GLOBAL const float4* boxes, int count) {
+  float3 corner = xyz(boxes[0]);
+  UNROLL
+  for (int k = 1; k < count; ++k) corner = lowest(corner, xyz(boxes[2 * k]));
+  return corner;
+}
+
+FUNCTION float3 highest_corner(GLOBAL const float4* boxes, int count) {
+  float3 corner = xyz(boxes[1]);
+  UNROLL
+  for (int k = 1; k < count; ++k) corner = highest(corner, xyz(boxes[2 * k + 1]));
+  return corner;
+}
+
 // Lists the partners in the zones from `first_zone` to before `end_zone`.
 KERNEL find_candidates(SortGrid grid, float reach, int first_zone, int end_zone, int stride,
                        GLOBAL const ZoneGrid* zones, GLOBAL const int* bins,
@@ -100,9 +115,11 @@ KERNEL find_candidates(SortGrid grid, float reach, int first_zone, int end_zone,
   SHARED float4 corners[2 * i_clusters];
   SHARED int totals[3];
   if (lane_index() < i_clusters) {
-    GLOBAL const float4* const two = boxes + 2 * (group_index() * j_clusters + 2 * lane_index());
-    corners[2 * lane_index()] = with_w(lowest(xyz(two[0]), xyz(two[2])), 0);
-    corners[2 * lane_index() + 1] = with_w(highest(xyz(two[1]), xyz(two[3])), 0);
+    enum { members = i_size / j_size };
+    GLOBAL const float4* const own =
+        boxes + 2 * (group_index() * j_clusters + members * lane_index());
+    corners[2 * lane_index()] = with_w(lowest_corner(own, members), 0);
+    corners[2 * lane_index() + 1] = with_w(highest_corner(own, members), 0);
   }
   if (lane_index() < 3) totals[lane_index()] = 0;
   warp_barrier();
@@ -146,11 +163,14 @@ typedef struct {
   int keys[super_size];
 } Sieve;
 
-// This lane's part in the tiles of four entries, a byte for each.
+// At either width, the tiles of half a batch fill the 32 bits of a word.
+enum { half_batch = batch_size / 2, all_tiles = (1 << i_clusters) - 1 };
+
+// This lane's part in the tiles of half a batch.
 FUNCTION uint tiles_in_range(LOCAL const Sieve* sieve, const float3* own, int first,
                              float cutoff2) {
   uint hits = 0;
-  for (int e = 0; e < 4; ++e) {
+  for (int e = 0; e < half_batch; ++e) {
     const uint bits = warp_uniform(sieve->bits[first + e]);
     const float3 partner = xyz(sieve->partners[(first + e) * j_size + lane_index() / i_size]);
     uint tiles = 0;
@@ -161,7 +181,7 @@ FUNCTION uint tiles_in_range(LOCAL const Sieve* sieve, const float3* own, int fi
         if (dot(r, r) < cutoff2) tiles |= 1u << k;
       }
     }
-    hits |= tiles << 8 * e;
+    hits |= tiles << i_clusters * e;
   }
   return hits;
 }
@@ -193,20 +213,22 @@ FUNCTION void sift_list(Period period, float cutoff2, bool finds_exclusions,
     if (lane % j_size == 0) sieve->bits[mine] = entry.bits;
     memory_barrier();
     const uint early = warp_or(tiles_in_range(sieve, own, 0, cutoff2), scratch);
-    const uint late = warp_or(tiles_in_range(sieve, own, 4, cutoff2), scratch);
-    const uint tiles = (mine < 4 ? early : late) >> 8 * (mine % 4) & entry_tiles;
+    const uint late = warp_or(tiles_in_range(sieve, own, half_batch, cutoff2), scratch);
+    const uint tiles =
+        (mine < half_batch ? early : late) >> i_clusters * (mine % half_batch) & all_tiles;
     bool excludes = false;
     if (finds_exclusions) {
       const int key = tags[entry.cluster * j_size + lane % j_size].exclusion_key;
       UNROLL
       for (int k = 0; k < super_size; ++k) excludes |= keys_exclude(sieve->keys[k], key);
     }
-    const uint flags = warp_or((uint)(tiles != 0) << mine | (uint)excludes << (8 + mine), scratch);
-    entry.bits =
-        (entry.bits & ~entry_tiles) | tiles | (flags >> (8 + mine) & 1) * entry_has_exclusions;
+    const uint flags =
+        warp_or((uint)(tiles != 0) << mine | (uint)excludes << (batch_size + mine), scratch);
+    entry.bits = (entry.bits & ~entry_tiles) | tiles |
+                 (flags >> (batch_size + mine) & 1) * entry_has_exclusions;
     if (tiles != 0 && lane % j_size == 0)
       kept[count + popcount(flags & ((1u << mine) - 1))] = entry;
-    count += popcount(flags & 0xff);
+    count += popcount(flags & ((1u << batch_size) - 1));
     tile_count += popcount(early) + popcount(late);
     warp_barrier();
   }

@@ -1,31 +1,28 @@
-// What the 32 lanes of a warp do together. A kernel that uses these runs one warp to a group and
-// declares WARP_SCRATCH. CUDA has instructions for them; the portable twins go through local
-// memory.
+// What the 32 or 64 lanes of a warp do together. A kernel that uses these runs one warp to a group
+// and declares WARP_SCRATCH. CUDA, HIP and SYCL have shuffles for them; OpenCL's twins go through
+// local memory.
 
 #define lane_index() (local_index() % warp_size)
 
-#ifdef __CUDACC__
+#ifdef from_lane_xor
 
 #define WARP_SCRATCH float* const scratch = 0
-#define warp_barrier() __syncwarp()
-
-FUNCTION float from_lane_xor(float value, int mask) { return __shfl_xor_sync(~0u, value, mask); }
 
 // Tells the compiler that all lanes have the same value, which makes branches on it cheaper.
-FUNCTION uint warp_uniform(uint value) { return __shfl_sync(~0u, value, 0); }
+FUNCTION uint warp_uniform(uint value) { return from_first_lane(value); }
 
 FUNCTION uint warp_or(uint bits, float* scratch) {
-#if __CUDA_ARCH__ >= 800
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   return __reduce_or_sync(~0u, bits);
 #else
-  for (int mask = 1; mask < warp_size; mask *= 2) bits |= __shfl_xor_sync(~0u, bits, mask);
+  for (int mask = 1; mask < warp_size; mask *= 2) bits |= from_lane_xor(bits, mask);
   return bits;
 #endif
 }
 
-FUNCTION int add_local_int(int* sum, int value) { return atomicAdd(sum, value); }
+FUNCTION int add_local_int(int* sum, int value) { return add_int(sum, value); }
 
-// Lanes that are `stride` apart, 4 or 8 of them, add their vectors to one target. Each exchange
+// Lanes that are `stride` apart, 4, 8 or 16 of them, add their vectors to one target. Each exchange
 // halves the components that a lane carries, so that three lanes end with one each.
 FUNCTION void add_vector_across(float4* target, float3 v, int stride, int count, float* scratch) {
   const int member = lane_index() / stride % count;
@@ -34,7 +31,8 @@ FUNCTION void add_vector_across(float4* target, float3 v, int stride, int count,
   const float xy = (odd ? v.y : v.x) + from_lane_xor(odd ? v.x : v.y, stride);
   const float z = v.z + from_lane_xor(v.z, stride);
   float sum = (upper ? z : xy) + from_lane_xor(upper ? xy : z, 2 * stride);
-  if (count == 8) sum += from_lane_xor(sum, 4 * stride);
+  if (count >= 8) sum += from_lane_xor(sum, 4 * stride);
+  if (count == 16) sum += from_lane_xor(sum, 8 * stride);
   if (member < 3) add_float((float*)target + member, sum);
 }
 
@@ -52,7 +50,6 @@ FUNCTION void tally(float4* buckets, float3 values) {
 #else
 
 #define WARP_SCRATCH SHARED float scratch[3 * warp_size]
-#define warp_barrier() group_barrier()
 
 FUNCTION uint warp_uniform(uint value) { return value; }
 

@@ -64,9 +64,10 @@ void MiniAppCode::read(const Profile& run, System& system, Notes& notes) const {
 void MiniAppCode::read_run(const Profile& run, Placement& placement, Occasion& /*occasion*/) const {
   const std::string command = run.provenance.command.value_or("");
   const auto has = [&](const char* option) { return command.find(option) != std::string::npos; };
-  placement.replays_graphs = run.build.backend == "cuda" && placement.offloads(GpuTask::update) &&
-                             placement.ranks == 1 && !has("--graphs off") && !has("--graphs=off") &&
-                             !has("--counters");
+  placement.replays_graphs =
+      backend_has(run.build.backend.value_or(""), &BackendKind::has_graphs) &&
+      placement.offloads(GpuTask::update) && placement.ranks == 1 && !has("--graphs off") &&
+      !has("--graphs=off") && !has("--counters");
 }
 
 void MiniAppCode::adapt(const System& before, System& system) const {

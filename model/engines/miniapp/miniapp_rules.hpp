@@ -1,13 +1,17 @@
 #pragma once
 
+#include "core/backends.hpp"
 #include "model/engines/rules.hpp"
 
 namespace mdperf::engines {
 
-/// The run's own, unless that cannot drive the vendor's GPUs.
+/// The run's own, unless that cannot drive the vendor's GPUs. Then it is one that a default build
+/// has.
 inline std::string miniapp_gpu_backend(const Profile& run, std::optional<GpuVendor> vendor) {
-  const bool has_cuda = vendor.value_or(GpuVendor::nvidia) == GpuVendor::nvidia;
-  return has_cuda && run.build.backend != "opencl" ? "cuda" : "opencl";
+  const BackendKind* const own = find_backend(run.build.backend.value_or(""));
+  if (own != nullptr && own->is_gpu && (!vendor || own->drives(*vendor)))
+    return std::string(own->name);
+  return vendor.value_or(GpuVendor::nvidia) == GpuVendor::nvidia ? "cuda" : "opencl";
 }
 
 /// As miniapp/app/options.cpp has them.
@@ -20,7 +24,7 @@ class MiniAppRules : public Rules {
     if (!(layout.gpus > 0)) return {};
     std::vector<Objection> found;
     if (layout.gpu_comm == GpuComm::direct) {
-      if (miniapp_gpu_backend(run(), vendor) == "opencl") {
+      if (!backend_has(miniapp_gpu_backend(run(), vendor), &BackendKind::can_send_direct)) {
         found.push_back({.reason = EngineNote::miniapp_opencl_not_direct, .is_to_direct = true});
       } else if (run().layout.gpu_comm != GpuComm::direct && run().build.gpu_aware_mpi != true) {
         found.push_back({.reason = EngineNote::gpu_aware_mpi_unseen,
