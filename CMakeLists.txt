@@ -9,6 +9,8 @@ option(MDPERF_MPI "Run the mini-app and the probe on MPI, if it is found" ON)
 option(MDPERF_NVTX "Emit NVTX ranges, if the headers are found" ON)
 option(MDPERF_CUDA "Build the CUDA module and kernels, if the toolkit is found" ON)
 option(MDPERF_OPENCL "Build the OpenCL module, if its headers and loader are found" ON)
+option(MDPERF_HIP "Build the HIP module and kernels, with ROCm's hipcc" OFF)
+option(MDPERF_SYCL "Build the SYCL module and kernels, with oneAPI's icpx" OFF)
 option(MDPERF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MDPERF_WERROR "Treat warnings in the sources as errors" OFF)
 

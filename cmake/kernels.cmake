@@ -1,7 +1,8 @@
-# What programs load at run time from lib/mdperf: the modules for CUDA and OpenCL, and the kernels.
+# What programs load at run time from lib/mdperf: a module for each GPU back end, and the kernels.
 set(MDPERF_MODULE_DIR ${PROJECT_BINARY_DIR}/lib/mdperf)
 set(MDPERF_CUDA_ARCHITECTURES "" CACHE STRING
     "GPUs to compile for, such as 80;90, of which the last also gets PTX; by default all that nvcc knows")
+set(MDPERF_HIP_ARCHITECTURES gfx90a CACHE STRING "AMD GPUs to compile for, such as gfx90a;gfx942")
 
 add_custom_target(mdperf_modules)
 add_custom_target(mdperf_kernels ALL)
@@ -21,7 +22,8 @@ function(mdperf_module name)
 endfunction()
 
 # mdperf_kernel_program(NAME FILES a.h b.cl ... [DEFINES X=1 ...]) makes mdperf_NAME_kernels, which is
-# NAME.cl and NAME.fatbin in lib/mdperf/kernels. Both are portable.h, the defines, then the files.
+# NAME.cl, NAME.fatbin, NAME.hsaco and NAME.sycl.so in lib/mdperf/kernels, for the back ends of this build.
+# Each is portable.h, the defines, then the files.
 function(mdperf_kernel_program name)
   cmake_parse_arguments(PARSE_ARGV 1 program "" "" "FILES;DEFINES")
   set(files ${PROJECT_SOURCE_DIR}/miniapp/gpu/kernels/portable.h)
@@ -40,7 +42,7 @@ function(mdperf_kernel_program name)
 
   set(stem ${MDPERF_MODULE_DIR}/kernels/${name})
   set(outputs "")
-  if(MDPERF_HAS_OPENCL)
+  if(MDPERF_HAS_OPENCL OR MDPERF_SYCL)
     set(script ${PROJECT_SOURCE_DIR}/cmake/join_kernels.cmake)
     add_custom_command(OUTPUT ${stem}.cl DEPENDS ${source} ${files} ${script} VERBATIM
                        COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DOUTPUT=${stem}.cl
@@ -68,6 +70,32 @@ function(mdperf_kernel_program name)
                        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -x cu -fatbin ${flags}
                                -diag-suppress=177 -o ${stem}.fatbin ${source})
     list(APPEND outputs ${stem}.fatbin)
+  endif()
+  # Neither gets fast math, under which an empty slot's NaN might pass a test of distance.
+  if(MDPERF_HIP)
+    list(TRANSFORM MDPERF_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE targets)
+    # The hardware's own atomic addition is "unsafe" only on memory that the host shares.
+    add_custom_command(OUTPUT ${stem}.hsaco DEPENDS ${source} ${files} VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -E make_directory ${MDPERF_MODULE_DIR}/kernels
+                       COMMAND ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd ${MDPERF_HIPCC} --genco ${targets}
+                               -std=c++17 -O3 -munsafe-fp-atomics -fgpu-flush-denormals-to-zero
+                               -fno-hip-fp32-correctly-rounded-divide-sqrt -o ${stem}.hsaco ${source})
+    list(APPEND outputs ${stem}.hsaco)
+  endif()
+  if(MDPERF_SYCL)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/sycl_program.cmake)
+    set(frame ${PROJECT_SOURCE_DIR}/miniapp/accelerator/sycl/program)
+    set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}.sycl.cpp)
+    cmake_path(GET MDPERF_SYCL_LIBRARY PARENT_PATH runtime)
+    # Split by kernel, so that a device compiles only those of its own width.
+    add_custom_command(OUTPUT ${stem}.sycl.so VERBATIM
+                       DEPENDS ${stem}.cl ${script} ${frame}.hpp ${frame}.cpp.in
+                       COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DJOINED=${stem}.cl -DOUTPUT=${unit}
+                               -DCOMPILER=${MDPERF_ICPX} -DROOT=${PROJECT_SOURCE_DIR} -P ${script}
+                       COMMAND ${MDPERF_ICPX} -fsycl -fsycl-device-code-split=per_kernel -std=c++20 -O2
+                               -ffp-model=precise -fPIC -shared -fvisibility=hidden -I${PROJECT_SOURCE_DIR}
+                               -Wl,-rpath,${runtime} -o ${stem}.sycl.so ${unit})
+    list(APPEND outputs ${stem}.sycl.so)
   endif()
   add_custom_target(mdperf_${name}_kernels DEPENDS ${outputs})
   add_dependencies(mdperf_${name}_kernels mdperf_modules)

@@ -23,14 +23,14 @@ endfunction()
 
 mdperf_install(bin mdperf mdperf-md mdperf-probe)
 mdperf_install(lib mdperf-record)
-mdperf_install(lib/mdperf mdperf_opencl_module)
+mdperf_install(lib/mdperf mdperf_opencl_module mdperf_hip_module mdperf_sycl_module)
 # These two keep no folder: it would lead to the toolkit's stubs.
 foreach(module mdperf_cuda_module mdperf-cupti)
   if(TARGET ${module})
     install(TARGETS ${module} DESTINATION lib/mdperf)
   endif()
 endforeach()
-if(MDPERF_MINIAPP AND (MDPERF_HAS_CUDA OR MDPERF_HAS_OPENCL))
+if(MDPERF_MINIAPP AND (MDPERF_HAS_CUDA OR MDPERF_HAS_OPENCL OR MDPERF_HIP OR MDPERF_SYCL))
   install(DIRECTORY ${MDPERF_MODULE_DIR}/kernels DESTINATION lib/mdperf PATTERN *_test.* EXCLUDE)
 endif()
 

@@ -4,7 +4,7 @@
 
 namespace mdperf::md {
 
-/// The calls that both modules pass on to their own context.
+/// The calls that every module passes on to its own context.
 template <class Context, class DeviceMemory, class PinnedMemory>
 class AcceleratorOn : public Accelerator {
  public:

@@ -1,4 +1,4 @@
-/// What both modules refuse, in the same words.
+/// What all modules refuse, in the same words.
 #pragma once
 
 #include <fmt/format.h>

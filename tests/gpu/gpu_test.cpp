@@ -117,8 +117,10 @@ class Gpu : public ::testing::TestWithParam<std::string> {
     recording.stop();
     Work work;
     for (const RegionTiming& region : stop_recording().regions) {
-      if (region.resource == Resource::gpu && region.phase == Phase::nonbonded && region.work)
-        work += *region.work;
+      if (region.resource == Resource::gpu && region.phase == Phase::nonbonded && region.work) {
+        work.flops += region.work->flops;
+        work.useful_flops += region.work->useful_flops.value_or(0);
+      }
     }
     return work;
   }

@@ -1,5 +1,3 @@
-#include <cudaProfiler.h>
-
 #include <map>
 
 #include "miniapp/accelerator/accelerator_on.hpp"
@@ -11,29 +9,6 @@ namespace {
 CUdeviceptr pointer_into(const Memory& memory, std::size_t offset, std::size_t bytes) {
   require_within(memory, offset, bytes);
   return on_device<DeviceMemory>(memory).pointer() + offset;
-}
-
-/// The driver compiles or picks a kernel's code when it loads the module, or when the kernel is
-/// first asked for.
-void check_code(CUresult status, std::string_view call, const DeviceInfo& device) {
-  const bool is_too_old = status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
-  if (!is_too_old && status != CUDA_ERROR_NO_BINARY_FOR_GPU && status != CUDA_ERROR_INVALID_PTX &&
-      status != CUDA_ERROR_JIT_COMPILER_NOT_FOUND &&
-      status != CUDA_ERROR_JIT_COMPILATION_DISABLED) {
-    return check(status, call);
-  }
-  const auto digit = [&](CUdevice_attribute which) {
-    int value = 0;
-    check(cuDeviceGetAttribute(&value, which, device_at(device.index)), "cuDeviceGetAttribute");
-    return value;
-  };
-  throw DeviceError(
-      fmt::format("this build has no code for the {}{}; {}build with "
-                  "-DMDPERF_CUDA_ARCHITECTURES={}{} and a CUDA toolkit that knows it",
-                  device.name, is_too_old ? ", and the driver is too old to compile its PTX" : "",
-                  is_too_old ? "update the driver, or " : "",
-                  digit(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
-                  digit(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)));
 }
 
 class PinnedMemory final : public Memory {
@@ -168,7 +143,7 @@ class CudaAccelerator final : public AcceleratorOn<Context, DeviceMemory, Pinned
     Program& loaded = programs_[std::string(program)];
     context_.enter();
     if (!loaded.module) {
-      const auto path = program_path(folder_, program, "fatbin");
+      const auto path = program_path(folder_, program, driver.program_extension);
       CUmodule module = nullptr;
       check_code(cuModuleLoad(&module, path.c_str()), "cuModuleLoad of " + path, info());
       loaded.module.reset(module);

@@ -40,13 +40,16 @@ void check(CUresult status, std::string_view call) {
   if (status == CUDA_SUCCESS) return;
   const char* meaning = nullptr;
   if (cuGetErrorString(status, &meaning) != CUDA_SUCCESS) meaning = "no description";
-  throw DeviceError(fmt::format("{} failed: {} ({})", call, meaning, status_name(status)));
+  throw DeviceError(fmt::format("{}{} failed: {} ({})",
+                                call.starts_with("cu") ? driver.before_call : "", call, meaning,
+                                status_name(status)));
 }
 
 void check_release(CUresult status) noexcept {
   if (status == CUDA_SUCCESS || std::exchange(has_told_of_failure, true)) return;
   if (std::uncaught_exceptions() == 0) {
-    std::fprintf(stderr, "warning: releasing a CUDA resource failed: %s\n", status_name(status));
+    std::fprintf(stderr, "warning: releasing a %s resource failed: %s\n", driver.title,
+                 status_name(status));
   }
 }
 

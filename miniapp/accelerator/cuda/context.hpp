@@ -1,17 +1,19 @@
 #pragma once
 
-#include <cuda.h>
-
 #include <array>
 #include <type_traits>
 
 #include "miniapp/accelerator/accelerator.hpp"
+#include "miniapp/accelerator/cuda/driver.hpp"
 #include "miniapp/accelerator/timed_work.hpp"
 
 namespace mdperf::md::cuda {
 
 /// Throws DeviceError.
 void check(CUresult status, std::string_view call);
+/// The same, but it names the cure if the GPU cannot run the build's code. The driver finds that
+/// out when it loads a module, or when a kernel is first asked for.
+void check_code(CUresult status, std::string_view call, const DeviceInfo& device);
 /// For destructors. It prints the first failure, unless an exception is already telling of one.
 void check_release(CUresult status) noexcept;
 

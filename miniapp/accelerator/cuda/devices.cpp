@@ -73,6 +73,28 @@ std::vector<DeviceInfo> list() {
 }
 
 }  // namespace
+
+void check_code(CUresult status, std::string_view call, const DeviceInfo& device) {
+  const bool is_too_old = status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+  if (!is_too_old && status != CUDA_ERROR_NO_BINARY_FOR_GPU && status != CUDA_ERROR_INVALID_PTX &&
+      status != CUDA_ERROR_JIT_COMPILER_NOT_FOUND &&
+      status != CUDA_ERROR_JIT_COMPILATION_DISABLED) {
+    return check(status, call);
+  }
+  const auto digit = [&](CUdevice_attribute which) {
+    int value = 0;
+    check(cuDeviceGetAttribute(&value, which, device_at(device.index)), "cuDeviceGetAttribute");
+    return value;
+  };
+  throw DeviceError(
+      fmt::format("this build has no code for the {}{}; {}build with "
+                  "-DMDPERF_CUDA_ARCHITECTURES={}{} and a CUDA toolkit that knows it",
+                  device.name, is_too_old ? ", and the driver is too old to compile its PTX" : "",
+                  is_too_old ? "update the driver, or " : "",
+                  digit(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+                  digit(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)));
+}
+
 }  // namespace cuda
 
 const Module* mdperf_accelerator_module() {

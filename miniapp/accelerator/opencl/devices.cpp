@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "miniapp/accelerator/module.hpp"
 #include "miniapp/accelerator/opencl/context.hpp"
+#include "miniapp/accelerator/pci_vendor.hpp"
 
 namespace mdperf::md {
 namespace opencl {
@@ -65,16 +66,11 @@ std::optional<std::string> pci_bus_id([[maybe_unused]] cl_device_id device) {
   return std::nullopt;
 }
 
-/// By its PCI vendor number. A CPU has one too, but is no GPU.
+/// A CPU has a vendor too, but is no GPU.
 std::optional<GpuVendor> vendor_of(cl_device_id device) {
   if ((device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) == 0)
     return std::nullopt;
-  switch (device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID)) {
-    case 0x10de: return GpuVendor::nvidia;
-    case 0x1002: return GpuVendor::amd;
-    case 0x8086: return GpuVendor::intel;
-    default: return std::nullopt;
-  }
+  return vendor_with_pci_id(device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID));
 }
 
 /// The size of L2 is left out: what drivers give as the global cache is often that of L1.

@@ -1,32 +1,24 @@
 #include "miniapp/accelerator/guards.hpp"
 #include "miniapp/accelerator/opencl/context.hpp"
-#include "miniapp/accelerator/opencl/vkfft.h"
+
+#ifdef VKFFT_BACKEND
+#include "miniapp/accelerator/vkfft/plan.hpp"
+#endif
 
 namespace mdperf::md::opencl {
 
-#ifdef MDPERF_HAS_VKFFT
+#ifdef VKFFT_BACKEND
 
 namespace {
-
-void check_vkfft(int status, std::string_view call) {
-  if (status == 0) return;
-  throw DeviceError(
-      fmt::format("{} failed with status {} (see VkFFTResult in vkFFT.h)", call, status));
-}
 
 class OpenclFft final : public Fft {
  public:
   OpenclFft(Context& context, Stream stream, const FftShape& shape, Memory& values,
             Memory& spectrum)
-      : context_(context), stream_(stream) {
-    const Grid& grid = shape.grid;
-    VkfftPlan* plan = nullptr;
-    check_vkfft(vkfft_create(context.device(), context.handle(), grid.data(), shape.axes(),
-                             on_device<DeviceMemory>(values).buffer(),
-                             on_device<DeviceMemory>(spectrum).buffer(), &plan),
-                fmt::format("initializeVkFFT of {} x {} x {}", grid[0], grid[1], grid[2]));
-    plan_.reset(plan);
-  }
+      : context_(context),
+        stream_(stream),
+        plan_({context.device(), context.handle()}, shape, on_device<DeviceMemory>(values).buffer(),
+              on_device<DeviceMemory>(spectrum).buffer()) {}
   ~OpenclFft() override { context_.settle(); }
 
   void forward() override { transform("fft_forward", -1); }
@@ -34,14 +26,13 @@ class OpenclFft final : public Fft {
 
  private:
   void transform(std::string_view name, int sign) {
-    context_.submit_several(stream_, {.kernel = name}, [&](cl_command_queue queue) {
-      check_vkfft(vkfft_enqueue(plan_.get(), queue, sign), "VkFFTAppend");
-    });
+    context_.submit_several(stream_, {.kernel = name},
+                            [&](cl_command_queue queue) { plan_.enqueue(queue, sign); });
   }
 
   Context& context_;
   Stream stream_;
-  std::unique_ptr<VkfftPlan, decltype(&vkfft_destroy)> plan_{nullptr, vkfft_destroy};
+  OwnedVkfftPlan plan_;
 };
 
 }  // namespace

@@ -1,34 +1,30 @@
-#include "miniapp/accelerator/opencl/vkfft.h"
+#include "miniapp/accelerator/vkfft/vkfft.h"
 
-#define VKFFT_BACKEND 3
 #include <vkFFT.h>
 
 /* VkFFT keeps pointers to all of these. */
 struct VkfftPlan {
   VkFFTApplication application;
-  cl_device_id device;
-  cl_context context;
-  cl_command_queue queue;
-  cl_mem reals;
-  cl_mem spectrum;
+  VkfftDevice device;
+  VkfftQueue queue;
+  VkfftBuffer reals;
+  VkfftBuffer spectrum;
   uint64_t real_bytes;
   uint64_t spectrum_bytes;
 };
 
-int vkfft_create(cl_device_id device, cl_context context, const int* sizes, int axes, cl_mem reals,
-                 cl_mem spectrum, struct VkfftPlan** result) {
+int vkfft_create(VkfftDevice device, const int* sizes, int axes, VkfftBuffer reals,
+                 VkfftBuffer spectrum, struct VkfftPlan** result) {
   struct VkfftPlan* plan = calloc(1, sizeof *plan);
   if (plan == NULL) return VKFFT_ERROR_MALLOC_FAILED;
   plan->device = device;
-  plan->context = context;
   plan->reals = reals;
   plan->spectrum = spectrum;
 
   const int is_real = axes > 1;
   VkFFTConfiguration settings = {.FFTdim = axes,
                                  .numberBatches = 1,
-                                 .device = &plan->device,
-                                 .context = &plan->context,
+                                 .device = &plan->device.id,
                                  .performR2C = is_real,
                                  .isInputFormatted = is_real,
                                  .inverseReturnToInputBuffer = is_real,
@@ -36,6 +32,12 @@ int vkfft_create(cl_device_id device, cl_context context, const int* sizes, int 
                                  .inputBufferSize = &plan->real_bytes,
                                  .buffer = &plan->spectrum,
                                  .bufferSize = &plan->spectrum_bytes};
+#if VKFFT_BACKEND == 2
+  settings.stream = &plan->queue;
+  settings.num_streams = 1;
+#else
+  settings.context = &plan->device.context;
+#endif
   uint64_t real_count = 1;
   uint64_t complex_count = 1;
   for (int axis = 0; axis < 3; ++axis) {
@@ -63,9 +65,12 @@ int vkfft_create(cl_device_id device, cl_context context, const int* sizes, int 
   return status;
 }
 
-int vkfft_enqueue(struct VkfftPlan* plan, cl_command_queue queue, int sign) {
+int vkfft_enqueue(struct VkfftPlan* plan, VkfftQueue queue, int sign) {
   plan->queue = queue;
-  VkFFTLaunchParams launch = {.commandQueue = &plan->queue};
+  VkFFTLaunchParams launch = {0};
+#if VKFFT_BACKEND == 3
+  launch.commandQueue = &plan->queue;
+#endif
   return VkFFTAppend(&plan->application, sign, &launch);
 }
 
