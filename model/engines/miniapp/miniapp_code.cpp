@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/backends.hpp"
 #include "model/engines/miniapp/membrane_box.hpp"
 #include "model/engines/miniapp/mesh_grid.hpp"
 
