@@ -31,7 +31,8 @@ FUNCTION float4 position_in_image(GLOBAL const float4* positions, Entry entry, i
 // Past the end of the list, an entry with no tiles.
 FUNCTION Entry entry_at(GLOBAL const Entry* list, int index, int count) {
   const Entry none = {0, 0};
-  return index < count ? list[index] : none;
+  if (index < count) return list[index];
+  return none;
 }
 
 FUNCTION bool keys_exclude(int a, int b) {
