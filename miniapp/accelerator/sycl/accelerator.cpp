@@ -33,7 +33,14 @@ class SyclKernel final : public Kernel {
         entry_(entry),
         call_(fmt::format("launching {}", entry.name)),
         pointers_(entry.parameter_bytes.size()),
-        values_(entry.parameter_bytes.size()) {}
+        values_(entry.parameter_bytes.size()) {
+    // Otherwise the driver would compile at the first launch, which may be in a timed step.
+    checked(fmt::format("compiling {}", entry.name), [&] {
+      const sycl::queue& queue = context.queue(Stream::local);
+      sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(),
+                                                              {queue.get_device()}, {entry.id()});
+    });
+  }
 
   void launch(Stream stream, int groups, int group_size,
               std::span<const Argument> arguments) override {

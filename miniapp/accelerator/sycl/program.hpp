@@ -11,6 +11,7 @@ struct KernelEntry {
   std::string_view name;
   int warp_width;
   std::vector<std::size_t> parameter_bytes;
+  sycl::kernel_id (*id)();
   /// Takes the address of each argument's value.
   sycl::event (*launch)(sycl::queue& queue, sycl::nd_range<1> range, const void* const* values);
 };
