@@ -40,7 +40,8 @@ struct BackendKind {
   }
 };
 
-/// Those of GPUs are in the order in which the probe tries them: a maker's own comes first.
+/// Those of GPUs are in the order in which the probe tries them: a maker's own comes first. SYCL
+/// is last, since its runtime may bring an OpenCL loader that hides the host's drivers.
 inline constexpr std::array backend_kinds{
     BackendKind{.name = "cpu", .title = "the CPU"},
     BackendKind{.name = "reference", .title = "the reference"},
@@ -64,19 +65,19 @@ inline constexpr std::array backend_kinds{
                 .toolchain = "-DMDPERF_HIP=ON and ROCm's hipcc",
                 .library = "libamdhip64.so",
                 .runtime = "ROCm"},
+    BackendKind{.name = "opencl",
+                .title = "OpenCL",
+                .is_gpu = true,
+                .toolchain = "OpenCL's headers and loader",
+                .library = "libOpenCL.so",
+                .runtime = "OpenCL"},
     BackendKind{.name = "sycl",
                 .title = "SYCL",
                 .is_gpu = true,
                 .vendor = GpuVendor::intel,
                 .toolchain = "-DMDPERF_SYCL=ON and oneAPI's icpx",
                 .library = "libsycl.so",
-                .runtime = "SYCL runtime"},
-    BackendKind{.name = "opencl",
-                .title = "OpenCL",
-                .is_gpu = true,
-                .toolchain = "OpenCL's headers and loader",
-                .library = "libOpenCL.so",
-                .runtime = "OpenCL"}};
+                .runtime = "SYCL runtime"}};
 
 /// Null if there is none.
 constexpr const BackendKind* find_backend(std::string_view name) {

@@ -332,7 +332,7 @@ TEST_P(CudaDevice, CodeThatTheGpuOrItsDriverCannotRunNamesTheCure) {
 
 TEST(Loader, SaysWhetherTheInterfaceTheModuleOrItsLoadingIsAtFault) {
   EXPECT_THAT(message_of<InputError>([] { list_devices("cpu"); }),
-              HasSubstr("use cuda, hip, sycl or opencl"));
+              HasSubstr("use cuda, hip, opencl or sycl"));
   const mdperf::testing::ScratchFolder folder;
   const auto broken = folder.write("opencl.so", "cut short");
   setenv("MDPERF_MODULE_DIR", folder.path().c_str(), 1);

@@ -91,7 +91,7 @@ TEST_F(Miniapp, RefusesWhatCannotRunWithOneMessage) {
   expect("--atoms 4000 --timestep 0.1", 1, "blew up");
   expect("--atoms 1e12", 1, "of memory on each node");
   expect("-o absent/run.json --steps 1e9", 1, "cannot write absent/run.json");
-  expect("--backend vulkan", 1, "use cpu, reference, cuda, hip, sycl or opencl");
+  expect("--backend vulkan", 1, "use cpu, reference, cuda, hip, opencl or sycl");
   expect("--backend opencl --precision double", 1, "only mixed precision");
   expect("--backend cuda --gpu-ids 9999", 1, "");
   expect("--pme-order 6", 2, "does not apply to lj");

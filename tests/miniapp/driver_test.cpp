@@ -114,7 +114,7 @@ TEST(Options, OffloadAsMuchAsTheShareAllows) {
 
 TEST(Options, RefuseWhatContradictsItself) {
   for (const auto& [line, fault] :
-       {std::pair("lj --offload pme", "--offload needs --backend cuda, hip, sycl or opencl"),
+       {std::pair("lj --offload pme", "--offload needs --backend cuda, hip, opencl or sycl"),
         {"lj --backend cuda --gpu-share 0", "neither auto nor above 0"},
         {"lj --backend cuda --gpu-share half", "neither auto nor above 0"},
         {"lj --backend cuda --gpu-share 0.5 --offload resident", "use --offload pme"},

@@ -170,7 +170,7 @@ TEST_F(SweepCommand, GivesEachRankOfAPbsJobAGpu) {
 TEST_F(SweepCommand, RefusesWhatItCannotDoBeforeItWritesAnything) {
   for (const auto& [options, cause] : std::initializer_list<std::pair<std::string, const char*>>{
            {"argon", "lj, water, eam, membrane or slab"},
-           {"lj --backend cpu,hip", "not \"hip\""},
+           {"lj --backend cpu,vulkan", "not \"vulkan\""},
            {"lj --ranks 0", "--ranks"},
            {"lj --repeats 20000", "at most 10000 runs"},
            {"lj -- --atoms=5", "give it before --"},
