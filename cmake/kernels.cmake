@@ -78,7 +78,8 @@ function(mdperf_kernel_program name)
     add_custom_command(OUTPUT ${stem}.hsaco DEPENDS ${source} ${files} VERBATIM
                        COMMAND ${CMAKE_COMMAND} -E make_directory ${MDPERF_MODULE_DIR}/kernels
                        COMMAND ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd ${MDPERF_HIPCC} --genco ${targets}
-                               -std=c++17 -O3 -munsafe-fp-atomics -fgpu-flush-denormals-to-zero
+                               -std=c++17 -O3 -include hip/hip_runtime.h
+                               -munsafe-fp-atomics -fgpu-flush-denormals-to-zero
                                -fno-hip-fp32-correctly-rounded-divide-sqrt -o ${stem}.hsaco ${source})
     list(APPEND outputs ${stem}.hsaco)
   endif()

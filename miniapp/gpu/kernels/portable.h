@@ -26,8 +26,6 @@ static __device__ __forceinline__ float reciprocal(float x) {
 
 #elif defined(__HIP__)
 
-#include <hip/hip_runtime.h>
-
 // HIP runs GCN and CDNA, which are gfx8 and gfx9, at 64, and RDNA at 32. Newer compilers have only
 // the macros of the generations.
 #if defined(__AMDGCN_WAVEFRONT_SIZE)
