@@ -8,7 +8,8 @@ namespace mdperf::md {
 template <class Context, class DeviceMemory, class PinnedMemory>
 class AcceleratorOn : public Accelerator {
  public:
-  explicit AcceleratorOn(const DeviceInfo& info, auto... device) : context_(info, device...) {}
+  explicit AcceleratorOn(const DeviceInfo& info, const auto&... device)
+      : context_(info, device...) {}
 
   [[nodiscard]] const DeviceInfo& info() const final { return context_.info(); }
 
