@@ -95,7 +95,7 @@ function(mdperf_kernel_program name)
                                -DCOMPILER=${MDPERF_ICPX} -DROOT=${PROJECT_SOURCE_DIR} -P ${script}
                        COMMAND ${MDPERF_ICPX} -fsycl -fsycl-device-code-split=per_kernel -std=c++20 -O2
                                -ffp-model=precise -fPIC -shared -fvisibility=hidden -I${PROJECT_SOURCE_DIR}
-                               -Wno-deprecated-anon-enum-enum-conversion
+                               -Wno-deprecated-anon-enum-enum-conversion -Wno-deprecated-enum-float-conversion
                                -Wl,-rpath,${runtime} -o ${stem}.sycl.so ${unit})
     list(APPEND outputs ${stem}.sycl.so)
   endif()
