@@ -4,11 +4,12 @@
 
 namespace mdperf::md {
 
-/// The calls that both modules pass on to their own context.
+/// The calls that every module passes on to its own context.
 template <class Context, class DeviceMemory, class PinnedMemory>
 class AcceleratorOn : public Accelerator {
  public:
-  explicit AcceleratorOn(const DeviceInfo& info, auto... device) : context_(info, device...) {}
+  explicit AcceleratorOn(const DeviceInfo& info, const auto&... device)
+      : context_(info, device...) {}
 
   [[nodiscard]] const DeviceInfo& info() const final { return context_.info(); }
 
