@@ -32,7 +32,7 @@ Scenario small_water() {
       {.workload = "water", .atoms = 2048, .cutoff = 0.7, .list_interval = list_interval});
 }
 
-class SeveralGpus : public ::testing::TestWithParam<const char*> {
+class SeveralGpus : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
     std::string absence;
@@ -240,7 +240,7 @@ TEST_P(SeveralGpus, ReportAnAtomThatCrossesAWholeDomain) {
               HasSubstr("by step 30 an atom had crossed a whole domain"));
 }
 
-INSTANTIATE_TEST_SUITE_P(On, SeveralGpus, ::testing::Values("cuda", "opencl"),
+INSTANTIATE_TEST_SUITE_P(On, SeveralGpus, ::testing::ValuesIn(backend_names(&BackendKind::is_gpu)),
                          [](const auto& api) { return api.param; });
 
 }  // namespace
