@@ -45,10 +45,11 @@ HWY_INLINE Vector morse_force_over_r(Vector r2) {
 }
 
 /// In the three passes of terms/batch.hpp.
-void morse_for_cluster(const PairTask<float>& task, const ListEntry& entry) {
+void morse_for_cluster(const PairTask<float>& task, const Images<float>& images,
+                       const ListEntry& entry) {
   const T::Tag d;
   const Vector cutoff2 = hn::Set(d, task.cutoff2);
-  const ClusterLanes<float> own(displaced(task.positions, entry, task.box));
+  const ClusterLanes<float> own(images.shape(task.positions + entry.first_slot(), entry.image));
   Vector sums[cluster_size][3];
   for (int n = 0; n < 3 * cluster_size; ++n) sums[n / 3][n % 3] = hn::Zero(d);
   TileValues<float> gathered;
@@ -56,16 +57,15 @@ void morse_for_cluster(const PairTask<float>& task, const ListEntry& entry) {
   for (int done = 0; done < entry.count; done += batch_partners) {
     const Partner* const partners = &task.list->partners[entry.first + done];
     const int tiles = T::needed_for(std::min(batch_partners, entry.count - done));
-    for (int tile = 0; tile < tiles; ++tile) {
-      Vector others[4];
-      T::gather(task.positions, partners + tile * T::lanes, others);
+    const auto keep = [&](std::ptrdiff_t tile, const Vector* others) HWY_ATTR {
       for (int c = 0; c < 3; ++c) gathered.set(tile, c, others[c]);
       for (int i = 0; i < cluster_size; ++i) {
-        const int earlier = entry.with_itself ? i - done - tile * T::lanes : 0;
-        const Vector r2 = T::squared_distance(others, own.atoms[i]);
+        const auto earlier = entry.with_itself ? i - done - tile * T::lanes : 0;
+        const Vector r2 = own.squared_distance(others, i);
         kept.set(tile, i, earlier > 0 ? hn::IfThenElse(hn::FirstN(d, earlier), cutoff2, r2) : r2);
       }
-    }
+    };
+    for_each_tile(task.positions, images, entry, own, partners, tiles, keep);
     for (int n = 0; n < tiles * cluster_size; ++n) {
       kept.set(n, hn::IfThenElseZero(hn::Lt(kept[n], cutoff2), morse_force_over_r(kept[n])));
     }
@@ -73,7 +73,7 @@ void morse_for_cluster(const PairTask<float>& task, const ListEntry& entry) {
       Vector on_others[3];
       for (int i = 0; i < cluster_size; ++i) {
         for (int c = 0; c < 3; ++c) {
-          const Vector force = hn::Mul(kept(tile, i), hn::Sub(gathered(tile, c), own.atoms[i][c]));
+          const Vector force = hn::Mul(kept(tile, i), own.separation(gathered(tile, c), i, c));
           sums[i][c] = hn::Add(sums[i][c], force);
           on_others[c] = i == 0 ? force : hn::Add(on_others[c], force);
         }
@@ -82,12 +82,13 @@ void morse_for_cluster(const PairTask<float>& task, const ListEntry& entry) {
     }
   }
   for (int i = 0; i < cluster_size; ++i) {
-    T::subtract_sums(sums[i], task.forces.shared[entry.cluster * cluster_size + i]);
+    T::subtract_sums(sums[i], task.forces.shared[entry.first_slot() + i]);
   }
 }
 
 void morse_for_list(const PairTask<float>& task) {
-  for (const ListEntry& entry : task.list->entries) morse_for_cluster(task, entry);
+  const Images<float> images(task.periods);
+  for (const ListEntry& entry : task.list->entries) morse_for_cluster(task, images, entry);
 }
 
 }  // namespace mdperf::md::HWY_NAMESPACE
@@ -114,7 +115,7 @@ void time_morse(benchmark::State& state, const Scenario& scenario, std::span<con
 
                                .positions = clusters.positions(),
                                .forces = {forces.data(), nullptr},
-                               .box = converted<float>(scenario.box),
+                               .periods = scenario.box,
                                .cutoff2 = static_cast<float>(settings.cutoff * settings.cutoff)};
     if (is_by_hand) return HWY_DYNAMIC_DISPATCH(morse_for_list)(task);
     add_pair_forces(task);

@@ -125,7 +125,7 @@ void ClusterPairs<Real>::prune_lists(IndexRange stages) {
     Work work;
     for (int stage = stages.begin; stage < stages.end; ++stage) {
       const int index = thread * stages_ + stage;
-      work += prune_pairs(lists_[index], positions(), context_.domain.box,
+      work += prune_pairs(lists_[index], positions(), periods_of(context_.domain),
                           context_.settings.pruned_cutoff(), pruned_[index]);
     }
     return work;
@@ -141,10 +141,10 @@ void ClusterPairs<Real>::run_kernel(int end, bool with_sums, bool densities_only
 #pragma omp for schedule(static, 1)
     for (int thread = 0; thread < threads_; ++thread) {
       for (int index = thread * stages_ + next_stage_; index < thread * stages_ + end; ++index) {
-        totals_[thread] += add_pair_forces(PairTask<Real>{
-            &law_, &current_lists()[index], positions(), parameters_.data(),
-            thread_forces_.target(thread, forces()), converted<Real>(context_.domain.box), cutoff2,
-            with_sums, densities_only});
+        totals_[thread] += add_pair_forces(
+            PairTask<Real>{&law_, &current_lists()[index], positions(), parameters_.data(),
+                           thread_forces_.target(thread, forces()), periods_of(context_.domain),
+                           cutoff2, with_sums, densities_only});
       }
     }
     if (end == stages_) {

@@ -1,22 +1,22 @@
 #include "miniapp/cpu/integrator.hpp"
+#include "miniapp/cpu/vectorised.hpp"
 
 namespace mdperf::md {
 
 template <class Real>
 void kick_and_drift(IndexRange slots, Real kick, Real timestep, Quad<Real>* positions,
                     Quad<Real>* velocities, Quad<Real>* forces) {
-  for (int slot = slots.begin; slot < slots.end; ++slot) {
-    Quad<Real> x = positions[slot];
-    Quad<Real> v = velocities[slot];
-    const Quad<Real> f = forces[slot];
-    for (int d = 0; d < 4; ++d) {
-      v[d] += kick * f[d];
-      x[d] += timestep * v[d];
+  Real* const x = reinterpret_cast<Real*>(positions + slots.begin);
+  Real* const v = reinterpret_cast<Real*>(velocities + slots.begin);
+  Real* const f = reinterpret_cast<Real*>(forces + slots.begin);
+  vectorised([=] {
+#pragma omp simd
+    for (std::ptrdiff_t n = 0; n < std::ptrdiff_t{4} * slots.size(); ++n) {
+      v[n] += kick * f[n];
+      x[n] += timestep * v[n];
+      f[n] = 0;
     }
-    positions[slot] = x;
-    velocities[slot] = v;
-    forces[slot] = {};
-  }
+  });
 }
 
 template <class Real>

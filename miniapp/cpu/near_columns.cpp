@@ -15,7 +15,8 @@ IndexRange NearColumns::near_bins(const Bins& own, int index, const Bins& other,
   return {other.of(lower), other.of(upper) + 1};
 }
 
-void NearColumns::add_group(const Zone& zone, int ix, int iy, const Zone& other, int sx, int sy) {
+void NearColumns::add_group(const Zone& zone, int ix, int iy, const Zone& other, signed char sx,
+                            signed char sy) {
   const auto shift_x = static_cast<float>(sx * domain_.box[0]);
   const auto shift_y = static_cast<float>(sy * domain_.box[1]);
   const IndexRange xs = near_bins(zone.x, ix, other.x, shift_x);
@@ -36,7 +37,7 @@ void NearColumns::add_group(const Zone& zone, int ix, int iy, const Zone& other,
   const IndexRange added{first, static_cast<int>(z_tables.size())};
   const bool holds_own_column = &zone == &other && sx == 0 && sy == 0;
   if (added.size() > 0 || holds_own_column) {
-    groups.push_back({&other, {static_cast<signed char>(sx), static_cast<signed char>(sy)}, added});
+    groups.push_back({&other, {sx, sy}, added});
   }
 }
 
@@ -45,8 +46,8 @@ void NearColumns::find(const Zone& zone, int ix, int iy, std::span<const Zone> o
   z_tables.clear();
   for (std::vector<float>& along : middles) along.clear();
   slots = grid_.clusters_of(zone.column(ix, iy)).slots().size();
-  for (int sx = -images(0); sx <= images(0); ++sx) {
-    for (int sy = -images(1); sy <= images(1); ++sy) {
+  for (const signed char sx : images(0)) {
+    for (const signed char sy : images(1)) {
       for (const Zone& other : others) {
         if (other.bits >= zone.bits && zones_interact(zone.bits, other.bits)) {
           add_group(zone, ix, iy, other, sx, sy);

@@ -24,7 +24,11 @@ class NearColumns {
   /// Of each pair of columns, only one finds the other.
   void find(const Zone& zone, int ix, int iy, std::span<const Zone> others);
 
-  [[nodiscard]] int images(int dimension) const { return domain_.is_split(dimension) ? 0 : 1; }
+  /// The box itself comes first.
+  [[nodiscard]] std::span<const signed char> images(int dimension) const {
+    static constexpr std::array<signed char, 3> all{0, -1, 1};
+    return std::span(all).first(domain_.is_split(dimension) ? 1 : 3);
+  }
 
   /// Groups of one image are adjacent, so that they can share a list entry.
   std::vector<Group> groups;
@@ -36,7 +40,8 @@ class NearColumns {
  private:
   [[nodiscard]] IndexRange near_bins(const Bins& own, int index, const Bins& other,
                                      float shift) const;
-  void add_group(const Zone& zone, int ix, int iy, const Zone& other, int sx, int sy);
+  void add_group(const Zone& zone, int ix, int iy, const Zone& other, signed char sx,
+                 signed char sy);
 
   const ClusterGrid& grid_;
   const Domain& domain_;

@@ -15,81 +15,85 @@
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
 
-/// One cluster against its partners, in the first and last of the passes of terms/batch.hpp.
-template <class Real>
-class ClusterKernel {
+/// The first of the passes of terms/batch.hpp.
+template <class Real, class Terms>
+HWY_INLINE void measure(const PairTask<Real>& task, const Images<Real>& images,
+                        const ListEntry& entry, const ClusterShape<Real>& shape,
+                        const Batch<Real>& batch, bool with_itself, Terms& terms) {
   using T = Tile<Real>;
   using Vector = typename T::Vector;
-  static constexpr typename T::Tag d{};
+  const typename T::Tag d;
+  const ClusterLanes<Real> cluster(shape);
+  const Vector cutoff2 = hn::Set(d, task.cutoff2);
+  const int own_tiles = with_itself ? T::needed_for(cluster_size - 1) : 0;
+  const auto keep = [&](std::ptrdiff_t tile, const Vector* partners) HWY_ATTR
+      __attribute__((always_inline)) {
+        for (int c = 0; c < Terms::partner_numbers; ++c) batch.gathered.set(tile, c, partners[c]);
+        Vector r2[cluster_size];
+        for (int i = 0; i < cluster_size; ++i) r2[i] = cluster.squared_distance(partners, i);
+        if (tile < own_tiles) {
+          // Partner n is the cluster's atom n + 1, and counts only for the atoms before that one.
+          for (int i = 1; i < cluster_size; ++i) {
+            const auto earlier =
+                T::lanes >= cluster_size ? i : std::max<std::ptrdiff_t>(0, i - tile * T::lanes);
+            r2[i] = hn::IfThenElse(hn::FirstN(d, earlier), cutoff2, r2[i]);
+          }
+        }
+        for (int i = 0; i < cluster_size; ++i) terms.keep(tile, i, r2[i], cutoff2);
+      };
+  for_each_tile(task.positions, images, entry, cluster, batch.partners, batch.tiles, keep);
+}
 
- public:
-  HWY_INLINE ClusterKernel(const PairTask<Real>& task, const ListEntry& entry)
-      : cluster_(displaced(task.positions, entry, task.box)),
-        cutoff2_(hn::Set(d, task.cutoff2)),
-        positions_(task.positions),
-        forces_(entry.spills ? task.forces.spill : task.forces.shared) {
-    for (auto& atom : sums_) {
-      for (Vector& sum : atom) sum = hn::Zero(d);
-    }
-  }
-
-  template <bool with_itself, class Terms>
-  HWY_INLINE void measure(const Batch<Real>& batch, int tile, Terms& terms) const {
-    Vector partners[4];
-    T::gather(positions_, batch.partners + tile * T::lanes, partners);
-    for (int c = 0; c < Terms::partner_numbers; ++c) batch.gathered.set(tile, c, partners[c]);
-    for (int i = 0; i < cluster_size; ++i) {
-      Vector r2 = T::squared_distance(partners, cluster_.atoms[i]);
-      if constexpr (with_itself) {
-        // Partner n is the cluster's atom n + 1, and counts only for the atoms before that one.
-        const auto is_earlier = hn::FirstN(d, std::max(0, i - tile * T::lanes));
-        r2 = hn::IfThenElse(is_earlier, cutoff2_, r2);
-      }
-      terms.keep(tile, i, r2, cutoff2_);
-    }
-  }
-
-  template <class Terms>
-  HWY_INLINE void push(const Batch<Real>& batch, int tile, const Terms& terms) {
+/// The last pass.
+template <class Real, class Terms>
+HWY_INLINE void push(const ClusterShape<Real>& shape, const Batch<Real>& batch, const Terms& terms,
+                     Quad<Real>* forces) {
+  using T = Tile<Real>;
+  using Vector = typename T::Vector;
+  const ClusterLanes<Real> cluster(shape);
+  Vector sums[cluster_size][3];
+  for (int n = 0; n < 3 * cluster_size; ++n) sums[n / 3][n % 3] = hn::Zero(typename T::Tag());
+  std::ptrdiff_t tile = 0;
+  do {
     Vector on_partners[3];
     for (int i = 0; i < cluster_size; ++i) {
       const Vector scale = terms.force_over_r(tile, i);
       for (int c = 0; c < 3; ++c) {
-        const Vector r = hn::Sub(batch.gathered(tile, c), cluster_.atoms[i][c]);
-        sums_[i][c] = hn::MulAdd(scale, r, sums_[i][c]);
+        const Vector r = cluster.separation(batch.gathered(tile, c), i, c);
+        sums[i][c] = hn::MulAdd(scale, r, sums[i][c]);
         on_partners[c] = i == 0 ? hn::Mul(scale, r) : hn::MulAdd(scale, r, on_partners[c]);
       }
     }
-    T::add(on_partners, forces_, batch.partners + tile * T::lanes);
-  }
+    T::add(on_partners, forces, batch.partners + tile * T::lanes);
+  } while (++tile < batch.tiles);
+  for (int i = 0; i < cluster_size; ++i) T::subtract_sums(sums[i], forces[batch.first_slot + i]);
+}
 
-  HWY_INLINE void add_densities(const Batch<Real>& batch, int tile, const EamTerms<Real>& terms) {
-    Vector on_partners[3] = {hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+template <class Real>
+HWY_INLINE void add_densities(const Batch<Real>& batch, const EamTerms<Real>& terms,
+                              Quad<Real>* forces) {
+  using T = Tile<Real>;
+  using Vector = typename T::Vector;
+  const Vector zero = hn::Zero(typename T::Tag());
+  Vector negated[cluster_size] = {zero, zero, zero, zero};
+  for (int tile = 0; tile < batch.tiles; ++tile) {
+    Vector sum = zero;
     for (int i = 0; i < cluster_size; ++i) {
-      sums_[i][0] = hn::Sub(sums_[i][0], terms.density(tile, i));
-      on_partners[0] = hn::Add(on_partners[0], terms.density(tile, i));
+      negated[i] = hn::Sub(negated[i], terms.density(tile, i));
+      sum = hn::Add(sum, terms.density(tile, i));
     }
-    T::add(on_partners, forces_, batch.partners + tile * T::lanes);
+    T::add({sum, zero, zero}, forces, batch.partners + tile * T::lanes);
   }
-
-  HWY_INLINE void finish(int cluster) const {
-    for (int i = 0; i < cluster_size; ++i)
-      T::subtract_sums(sums_[i], forces_[cluster * cluster_size + i]);
-  }
-
- private:
-  ClusterLanes<Real> cluster_;
-  Vector sums_[cluster_size][3];  ///< Negated.
-  Vector cutoff2_;
-  const Quad<Real>* positions_;
-  Quad<Real>* forces_;
-};
+  for (int i = 0; i < cluster_size; ++i)
+    T::subtract_sums({negated[i], zero, zero}, forces[batch.first_slot + i]);
+}
 
 /// What every tile costs. A partner's position is read and kept, and its force is read and
-/// written. For forces, the position is read again and the separation taken twice.
+/// written. For forces, the position is read again, and three of the atoms take their separation
+/// twice.
 template <class Real, class Terms, bool densities_only>
 PairTotals tile_work(double tiles) {
-  const double flops = densities_only ? 10 : geometry_flops + 3 + Terms::flops_per_pair;
+  const double flops = densities_only ? 10 : geometry_flops + 2.25 + Terms::flops_per_pair;
   const double numbers = 12 + Terms::partner_numbers + (densities_only ? 0 : 3);
   const double scratch = densities_only ? 4 : Terms::scratch_accesses;
   return {.flops = flops * Tile<Real>::pairs * tiles,
@@ -101,32 +105,29 @@ HWY_NOINLINE PairTotals run_list(const PairTask<Real>& task) {
   using T = Tile<Real>;
   constexpr int batch_tiles = batch_partners / T::lanes;
   Terms terms(task);
+  const Images<Real> images(task.periods);
   TileValues<Real> gathered;
   PairTotals totals;
   std::int64_t all_tiles = 0;
   for (const ListEntry& entry : task.list->entries) {
-    ClusterKernel<Real> kernel(task, entry);
+    const ClusterShape<Real> shape = images.shape(task.positions + entry.first_slot(), entry.image);
+    Quad<Real>* const forces = entry.spills ? task.forces.spill : task.forces.shared;
     const int tiles = T::needed_for(entry.count);
     all_tiles += tiles;
     for (int done = 0; done < tiles; done += batch_tiles) {
       const Batch<Real> batch{
-          entry.cluster * cluster_size, &task.list->partners[entry.first + done * T::lanes],
+          entry.first_slot(), &task.list->partners[entry.first + done * T::lanes],
           std::min(batch_tiles, tiles - done),
           std::clamp(T::needed_for(entry.leading) - done, 0, batch_tiles), gathered};
-      const int own_tiles =
-          entry.with_itself && done == 0 ? std::min(T::needed_for(cluster_size - 1), tiles) : 0;
-      int tile = 0;
-      for (; tile < own_tiles; ++tile) kernel.template measure<true>(batch, tile, terms);
-      for (; tile < batch.tiles; ++tile) kernel.template measure<false>(batch, tile, terms);
+      measure(task, images, entry, shape, batch, entry.with_itself && done == 0, terms);
       if constexpr (densities_only) {
         terms.evaluate_densities(batch);
-        for (tile = 0; tile < batch.tiles; ++tile) kernel.add_densities(batch, tile, terms);
+        add_densities(batch, terms, forces);
       } else {
         terms.evaluate(batch, task.with_sums ? &totals : nullptr);
-        for (tile = 0; tile < batch.tiles; ++tile) kernel.push(batch, tile, terms);
+        push(shape, batch, terms, forces);
       }
     }
-    kernel.finish(entry.cluster);
   }
   totals += tile_work<Real, Terms, densities_only>(static_cast<double>(all_tiles));
   if constexpr (requires { terms.work(); }) totals += terms.work();

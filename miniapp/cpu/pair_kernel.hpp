@@ -38,7 +38,7 @@ struct PairTask {
   const Quad<Real>* positions;   ///< With the charge, or the slope of EAM's embedding energy.
   const Quad<Real>* parameters;  ///< As `ewald_parameters` gives them.
   ForceTarget<Real> forces;
-  std::array<Real, 3> box;
+  Vec3 periods;  ///< 0 along a dimension that is split.
   Real cutoff2;
   bool with_sums;
   /// For EAM's first pass, which adds the densities to the forces' first number.

@@ -27,11 +27,36 @@ std::vector<double> screening_series(double beta, double cutoff) {
   const double middle = beta * beta * cutoff * cutoff / 2;
   double factor = 4 * beta * beta * beta * std::numbers::inv_sqrtpi;
   std::vector<double> series;
-  for (int n = 0; n == 0 || n % 4 != 0 || std::abs(series.back()) > 1e-14 * series[0]; ++n) {
+  for (int n = 0; n == 0 || std::abs(series.back()) > 1e-14 * series[0]; ++n) {
     series.push_back(factor * boys_function(n + 1, middle));
     factor *= -middle / (n + 1);
   }
   return series;
+}
+
+/// The polynomial in r^2 that meets `force` at the Chebyshev nodes of one piece.
+std::array<double, piece_terms> piece_of(const std::vector<double>& force, double cutoff,
+                                         int piece) {
+  std::array<double, piece_terms> nodes{};
+  std::array<double, piece_terms> differences{};
+  for (int n = 0; n < piece_terms; ++n) {
+    const double share =
+        (piece + std::cos(std::numbers::pi * (n + 0.5) / piece_terms) / 2) / (screening_pieces - 1);
+    nodes[n] = share * cutoff * cutoff;
+    for (auto c = force.rbegin(); c != force.rend(); ++c) {
+      differences[n] = differences[n] * (2 * share - 1) + *c;
+    }
+  }
+  // Newton's divided differences, and then his form multiplied out.
+  for (int gap = 1; gap < piece_terms; ++gap) {
+    for (int n = piece_terms - 1; n >= gap; --n) {
+      differences[n] = (differences[n] - differences[n - 1]) / (nodes[n] - nodes[n - gap]);
+    }
+  }
+  for (int node = piece_terms - 2; node >= 0; --node) {
+    for (int n = node; n < piece_terms - 1; ++n) differences[n] -= nodes[node] * differences[n + 1];
+  }
+  return differences;
 }
 
 template <class Real>
@@ -45,13 +70,18 @@ EwaldLaw<Real> make_ewald_law(double beta, const Settings& settings) {
     force = screening_series(beta, cutoff);
   }
   // The force's integral inwards from the cut-off, so that the two agree whatever the fit's error.
-  std::vector<double> energy(force.size() + 4);
+  std::vector<double> energy(force.size() + 1);
   energy[0] = std::erf(beta * cutoff) / cutoff;
   for (std::size_t n = 1; n <= force.size(); ++n) {
     energy[n] = -force[n - 1] * cutoff * cutoff / 4 / static_cast<double>(n);
     energy[0] -= energy[n];
   }
   EwaldLaw<Real> law{{force.begin(), force.end()}, {energy.begin(), energy.end()}};
+  for (int piece = 0; piece < screening_pieces; ++piece) {
+    for (int power = 0; const double c : piece_of(force, cutoff, piece)) {
+      law.pieces[power++][piece] = static_cast<Real>(c);
+    }
+  }
   if (settings.shifted) {
     law.coulomb_shift = static_cast<Real>(std::erfc(beta * cutoff) / cutoff);
     law.inverse6_shift = static_cast<Real>(std::pow(cutoff, -6));

@@ -28,12 +28,16 @@ struct EamLaw {
   Table<Real> pair_times_r;
 };
 
-/// Both polynomials are in t = 2 r^2 / cutoff^2 - 1, lowest power first, and have a multiple of
-/// four coefficients.
+inline constexpr int screening_pieces = 16;
+inline constexpr int piece_terms = 5;
+
+/// Both polynomials are in t = 2 r^2 / cutoff^2 - 1, lowest power first.
 template <class Real>
 struct EwaldLaw {
   std::vector<Real> force;   ///< The screening cloud's force over r, as in mesh/ewald.hpp.
   std::vector<Real> energy;  ///< erf(beta r) / r
+  /// `force` again, by power of r^2 and then by piece. Piece n is centred on n / 15 of cutoff^2.
+  std::array<std::array<Real, screening_pieces>, piece_terms> pieces{};
   Real coulomb_shift = 0;
   Real inverse6_shift = 0;  ///< cutoff^-6, if the potential is shifted.
 };

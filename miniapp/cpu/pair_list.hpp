@@ -21,16 +21,23 @@ inline constexpr Partner numbers_per_slot = 4;
 /// The lanes of the widest vector.
 inline constexpr int most_lanes = 16;
 
-/// One cluster, and the atoms that it meets in one periodic image.
+/// Box lengths along each axis.
+using Image = std::array<signed char, 3>;
+
+/// One cluster, and atoms that it meets. There is at least one.
 struct ListEntry {
   std::size_t first = 0;  ///< In `PairList::partners`.
   int cluster = 0;
   int count = 0;
   /// With charges, the partners that have Lennard-Jones or an exclusion come first. So many.
   int leading = 0;
-  std::array<signed char, 3> image{};  ///< Box lengths by which the partners are displaced.
-  bool with_itself : 1 = false;        ///< The first partners are the cluster's later atoms.
-  bool spills : 1 = false;             ///< It reaches atoms that the list's thread does not own.
+  /// In a box that is too small for `wraps`, each image of the partners has its own entry.
+  Image image{};
+  bool wraps : 1 = false;        ///< Some partners count in their nearest image, beyond a wall.
+  bool with_itself : 1 = false;  ///< The first partners are the cluster's later atoms.
+  bool spills : 1 = false;       ///< It reaches atoms that the list's thread does not own.
+
+  [[nodiscard]] int first_slot() const { return cluster * cluster_size; }
 };
 
 /// One thread's share of the pairs. Each is listed once.
@@ -46,18 +53,5 @@ struct alignas(64) PairList {
     return static_cast<double>(size * sizeof(Partner) + entries.size() * sizeof(ListEntry));
   }
 };
-
-/// The positions of an entry's cluster, as its partners see them.
-template <class Real>
-std::array<Quad<Real>, cluster_size> displaced(const Quad<Real>* positions, const ListEntry& entry,
-                                               const std::array<Real, 3>& box) {
-  const Quad<Real> shift{entry.image[0] * box[0], entry.image[1] * box[1], entry.image[2] * box[2]};
-  std::array<Quad<Real>, cluster_size> atoms;
-  for (int i = 0; i < cluster_size; ++i) {
-    for (int d = 0; d < 4; ++d)
-      atoms[i][d] = positions[entry.cluster * cluster_size + i][d] - shift[d];
-  }
-  return atoms;
-}
 
 }  // namespace mdperf::md

@@ -8,16 +8,16 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "miniapp/cpu/tile.hpp"
+#include "miniapp/cpu/cluster_lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
 
 template <class Real>
-HWY_INLINE Work prune(const PairList& list, const Quad<Real>* positions, const Vec3& box,
+HWY_INLINE Work prune(const PairList& list, const Quad<Real>* positions, const Vec3& periods,
                       double cutoff, PairList& pruned) {
   using T = Tile<Real>;
-  const auto periods = converted<Real>(box);
+  const Images<Real> images(periods);
   const auto cutoff2 = hn::Set(typename T::Tag(), static_cast<Real>(cutoff * cutoff));
   pruned.entries.clear();
   pruned.size = 0;
@@ -26,18 +26,19 @@ HWY_INLINE Work prune(const PairList& list, const Quad<Real>* positions, const V
   for (ListEntry entry : list.entries) {
     const std::size_t needed = pruned.size + entry.count + 2 * most_lanes;
     if (pruned.partners.size() < needed) pruned.partners.resize(needed * 9 / 8);
-    const ClusterLanes<Real> cluster(displaced(positions, entry, periods));
+    const ClusterLanes<Real> cluster(images.shape(positions + entry.first_slot(), entry.image));
     const Partner* const partners = &list.partners[entry.first];
     Partner* end = &pruned.partners[pruned.size];
     const int leading = std::exchange(entry.leading, 0);
-    for (int done = 0; done < entry.count; done += T::lanes) {
-      typename T::Vector others[4];
-      T::gather(positions, partners + done, others);
-      const unsigned kept = cluster.near(others, cutoff2);
-      end = T::append(hn::LoadU(typename T::IndexTag(), partners + done), kept, end);
-      entry.leading +=
-          static_cast<int>(hwy::PopCount(kept & T::first_bits(std::max(0, leading - done))));
-    }
+    const auto keep = [&](std::ptrdiff_t tile, const auto* others) HWY_ATTR
+        __attribute__((always_inline)) {
+          const int done = static_cast<int>(tile) * T::lanes;
+          const unsigned kept = cluster.near(others, cutoff2);
+          end = T::append(hn::LoadU(typename T::IndexTag(), partners + done), kept, end);
+          entry.leading +=
+              static_cast<int>(hwy::PopCount(kept & T::first_bits(std::max(0, leading - done))));
+        };
+    for_each_tile(positions, images, entry, cluster, partners, T::needed_for(entry.count), keep);
     tiles += T::needed_for(entry.count);
     add_entry(pruned, entry, end);
   }
@@ -48,14 +49,14 @@ HWY_INLINE Work prune(const PairList& list, const Quad<Real>* positions, const V
           .streamed_bytes = lists};
 }
 
-Work prune_mixed(const PairList& list, const Quad<float>* positions, const Vec3& box, double cutoff,
-                 PairList& pruned) {
-  return prune(list, positions, box, cutoff, pruned);
+Work prune_mixed(const PairList& list, const Quad<float>* positions, const Vec3& periods,
+                 double cutoff, PairList& pruned) {
+  return prune(list, positions, periods, cutoff, pruned);
 }
 
-Work prune_double(const PairList& list, const Quad<double>* positions, const Vec3& box,
+Work prune_double(const PairList& list, const Quad<double>* positions, const Vec3& periods,
                   double cutoff, PairList& pruned) {
-  return prune(list, positions, box, cutoff, pruned);
+  return prune(list, positions, periods, cutoff, pruned);
 }
 
 }  // namespace mdperf::md::HWY_NAMESPACE
@@ -67,14 +68,14 @@ namespace mdperf::md {
 HWY_EXPORT(prune_mixed);
 HWY_EXPORT(prune_double);
 
-Work prune_pairs(const PairList& list, const Quad<float>* positions, const Vec3& box, double cutoff,
-                 PairList& pruned) {
-  return HWY_DYNAMIC_DISPATCH(prune_mixed)(list, positions, box, cutoff, pruned);
+Work prune_pairs(const PairList& list, const Quad<float>* positions, const Vec3& periods,
+                 double cutoff, PairList& pruned) {
+  return HWY_DYNAMIC_DISPATCH(prune_mixed)(list, positions, periods, cutoff, pruned);
 }
 
-Work prune_pairs(const PairList& list, const Quad<double>* positions, const Vec3& box,
+Work prune_pairs(const PairList& list, const Quad<double>* positions, const Vec3& periods,
                  double cutoff, PairList& pruned) {
-  return HWY_DYNAMIC_DISPATCH(prune_double)(list, positions, box, cutoff, pruned);
+  return HWY_DYNAMIC_DISPATCH(prune_double)(list, positions, periods, cutoff, pruned);
 }
 
 }  // namespace mdperf::md

@@ -6,9 +6,9 @@
 namespace mdperf::md {
 
 /// Copies the list without the partners that are now beyond `cutoff` of all of their cluster.
-Work prune_pairs(const PairList& list, const Quad<float>* positions, const Vec3& box, double cutoff,
-                 PairList& pruned);
-Work prune_pairs(const PairList& list, const Quad<double>* positions, const Vec3& box,
+Work prune_pairs(const PairList& list, const Quad<float>* positions, const Vec3& periods,
+                 double cutoff, PairList& pruned);
+Work prune_pairs(const PairList& list, const Quad<double>* positions, const Vec3& periods,
                  double cutoff, PairList& pruned);
 
 }  // namespace mdperf::md

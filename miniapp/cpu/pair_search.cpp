@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "miniapp/cpu/near_columns.hpp"
 #include "miniapp/force_field.hpp"
@@ -13,7 +14,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "miniapp/cpu/tile.hpp"
+#include "miniapp/cpu/cluster_lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
@@ -28,7 +29,8 @@ class Search {
   Search(const SearchTask& task, PairList& list)
       : task_(task),
         grid_(task.grid),
-        box_(converted<float>(task.domain.box)),
+        periods_(converted<float>(periods_of(task.domain))),
+        images_(periods_of(task.domain)),
         // The search is in single precision, so it reaches a few roundings further.
         reach_(static_cast<float>(task.list_cutoff + 1e-6 * std::ranges::max(task.domain.size()))),
         list_(list),
@@ -118,47 +120,69 @@ class Search {
     return out;
   }
 
+  /// Whether an atom that is near the cluster is always so in its nearest image.
+  [[nodiscard]] bool can_wrap(const BoundingBox& box) const {
+    bool fits = true;
+    for (int c = 0; c < 3; ++c) {
+      fits &= periods_[c] == 0 || 2 * (box.upper[c] - box.lower[c] + reach_) < periods_[c];
+    }
+    return fits;
+  }
+
   void search_cluster(int cluster, const int* own_table) {
-    for (int sz = -near_.images(2); sz <= near_.images(2); ++sz) {
+    const bool has_one_entry = can_wrap(grid_.bounds(cluster));
+    entry_ = {.cluster = cluster};
+    for (const signed char sz : near_.images(2)) {
       BoundingBox box = grid_.bounds(cluster);
-      box.lower[2] -= static_cast<float>(sz) * box_[2];
-      box.upper[2] -= static_cast<float>(sz) * box_[2];
+      box.lower[2] -= sz * periods_[2];
+      box.upper[2] -= sz * periods_[2];
       const auto reaches = [&](const Bins& z) {
         return box.upper[2] + reach_ >= z.lower && box.lower[2] - reach_ <= z.edge(z.count);
       };
       if (sz != 0 && !reaches(grid_.zones()[0].z)) continue;
       IndexRange* out = runs_.data();
-      bool with_itself = false;
       for (auto group = near_.groups.begin(); group != near_.groups.end(); ++group) {
         const auto [sx, sy] = group->image;
         const Bins& z = group->zone->z;
         if (group->zone->bits == 0 && sx == 0 && sy == 0 && sz >= 0) {
           // In its own column a cluster takes the later atoms, and all of the image above.
-          with_itself = sz == 0;
+          entry_.with_itself |= sz == 0;
           const int begin =
-              with_itself ? cluster * cluster_size + 1 : own_table[z.of(box.lower[2] - reach_)];
+              sz == 0 ? entry_.first_slot() + 1 : own_table[z.of(box.lower[2] - reach_)];
           out = add_runs({begin, own_table[z.of(box.upper[2] + reach_) + 1]}, out);
         }
         if (reaches(z)) out = add_candidates(*group, box, out);
         if (group + 1 != near_.groups.end() && group[1].image == group->image) continue;
-        const ListEntry entry{.cluster = cluster,
-                              .image = {sx, sy, static_cast<signed char>(sz)},
-                              .with_itself = with_itself};
-        const std::span runs(runs_.data(), out);
-        task_.marks != nullptr ? keep_near<true>(entry, runs) : keep_near<false>(entry, runs);
-        out = runs_.data();
-        with_itself = false;
+        const Image image{sx, sy, sz};
+        const std::span runs(runs_.data(), std::exchange(out, runs_.data()));
+        const bool has_found =
+            !runs.empty() &&
+            (task_.marks != nullptr ? keep_near<true>(image, runs) : keep_near<false>(image, runs));
+        if (has_one_entry) {
+          entry_.wraps |= has_found && (sx | sy | sz) != 0;
+        } else {
+          entry_.image = image;
+          end_entry();
+        }
       }
     }
+    if (has_one_entry) end_entry();
   }
 
+  void end_entry() {
+    Partner* const end = list_.partners.data() + list_.size + entry_.count;
+    entry_.leading = task_.marks != nullptr ? entry_.count : 0;
+    add_entry(list_, entry_, std::copy_n(trailing_.data(), std::exchange(trailing_count_, 0), end));
+    entry_ = {.cluster = entry_.cluster};
+  }
+
+  /// Adds to the entry. Returns whether any were near.
   template <bool with_marks>
-  HWY_INLINE void keep_near(ListEntry entry, std::span<const IndexRange> runs) {
-    if (runs.empty()) return;
+  HWY_INLINE bool keep_near(const Image& image, std::span<const IndexRange> runs) {
     runs_tested_ += std::ssize(runs);
-    const std::size_t room = (runs.size() + 1) * T::lanes;
-    if (list_.partners.size() < list_.size + room)
-      list_.partners.resize((list_.size + room) * 9 / 8);
+    const std::size_t room = trailing_count_ + (runs.size() + 1) * T::lanes;
+    const std::size_t used = list_.size + entry_.count;
+    if (list_.partners.size() < used + room) list_.partners.resize((used + room) * 9 / 8);
     if (with_marks && trailing_.size() < room) trailing_.resize(room);
 
     // Two marks differ by twice their keys' difference, and by their flags.
@@ -168,18 +192,20 @@ class Search {
     std::array<Quad<float>, cluster_size> own;
     T::Indices raised[cluster_size];
     for (int i = 0; i < cluster_size; ++i) {
-      const int slot = entry.cluster * cluster_size + i;
-      for (int c = 0; c < 3; ++c) own[i][c] = coordinates[c][slot] - entry.image[c] * box_[c];
+      const int slot = entry_.first_slot() + i;
+      own[i] = {coordinates[0][slot], coordinates[1][slot], coordinates[2][slot]};
       raised[i] = hn::Set(indices, with_marks ? marks[slot] + mark_range : 0);
     }
-    const ClusterLanes<float> cluster(own);
+    const ClusterLanes<float> cluster(images_.shape(own.data(), image));
     const Vector reach2 = hn::Set(d, reach_ * reach_);
-    Partner* const begin = &list_.partners[list_.size];
+    Partner* const begin = &list_.partners[used];
+    Partner* const trailing_begin = trailing_.data() + trailing_count_;
     Partner* end = begin;
-    Partner* trailing_end = trailing_.data();
+    Partner* trailing_end = trailing_begin;
     for (const IndexRange run : runs) {
       Vector others[3];
       for (int c = 0; c < 3; ++c) others[c] = hn::LoadU(d, coordinates[c] + run.begin);
+      cluster.centre(others);
       unsigned kept = cluster.near(others, reach2) & T::first_bits(run.size());
       if constexpr (with_marks) {
         const auto mark = hn::LoadU(indices, marks + run.begin);
@@ -193,21 +219,23 @@ class Search {
       }
       end = T::append(partners_from(run.begin), kept, end);
     }
-    if constexpr (with_marks) {
-      entry.leading = static_cast<int>(end - begin);
-      end = std::copy(trailing_.data(), trailing_end, end);
-    }
-    add_entry(list_, entry, end);
+    entry_.count += static_cast<int>(end - begin);
+    trailing_count_ += trailing_end - trailing_begin;
+    return end != begin || trailing_end != trailing_begin;
   }
 
   const SearchTask& task_;
   const ClusterGrid& grid_;
-  std::array<float, 3> box_;
+  std::array<float, 3> periods_;
+  Images<float> images_;
   float reach_;
   PairList& list_;
   NearColumns near_;
   std::vector<IndexRange> runs_;
+  /// The entry that is being made. Its leading partners go straight to the list.
+  ListEntry entry_;
   std::vector<Partner> trailing_;
+  std::size_t trailing_count_ = 0;
   std::int64_t columns_tested_ = 0;
   std::int64_t runs_tested_ = 0;
 };

@@ -14,6 +14,13 @@ inline std::uint32_t mark_of(std::int64_t exclusion_key, bool has_lennard_jones)
   return static_cast<std::uint32_t>(2 * exclusion_key + (has_lennard_jones ? 1 : 0));
 }
 
+/// The box, with 0 along a dimension that is split.
+inline Vec3 periods_of(const Domain& domain) {
+  Vec3 periods{};
+  for (int d = 0; d < 3; ++d) periods[d] = domain.is_split(d) ? 0 : domain.box[d];
+  return periods;
+}
+
 struct SearchTask {
   const ClusterGrid& grid;
   const Domain& domain;

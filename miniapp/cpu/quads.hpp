@@ -43,7 +43,11 @@ struct Quads {
                              const Partner* partners) {
     Vector rows[4] = {values[0], values[1], values[2], hn::Zero(Tag())};
     transpose(rows);
-    add_blocks(Tag(), rows, reinterpret_cast<Real*>(quads), partners);
+    auto* const to = reinterpret_cast<Real*>(quads);
+    // If it knew these to be equal, GCC would spend an instruction on each quad's address.
+    const Real* from = to;
+    asm("" : "+r"(from));
+    add_blocks(Tag(), rows, from, to, partners);
   }
 
   /// Subtracts the sum of each vector's lanes from the first three numbers of a quad.
@@ -89,26 +93,26 @@ struct Quads {
   }
 
   template <class D>
-  static HWY_INLINE void add_blocks(D d, const hn::Vec<D> (&rows)[4], Real* numbers,
+  static HWY_INLINE void add_blocks(D d, const hn::Vec<D> (&rows)[4], const Real* from, Real* to,
                                     const Partner* partners) {
     if constexpr (hn::MaxLanes(D()) > per_block) {
       const hn::Half<D> half;
       hn::Vec<decltype(half)> low[4], high[4];
       for (int m = 0; m < 4; ++m) {
-        low[m] = hn::LowerHalf(half, rows[m]);
         high[m] = UpperHalf(half, rows[m]);
+        low[m] = hn::LowerHalf(half, rows[m]);
       }
-      add_blocks(half, low, numbers, partners);
-      add_blocks(half, high, numbers, partners + hn::MaxLanes(half));
+      add_blocks(half, low, from, to, partners);
+      add_blocks(half, high, from, to, partners + hn::MaxLanes(half));
     } else {
       // The loads come before the stores, for a core that does not speculate past a store.
-      Real* places[4];
+      std::size_t places[4];
       hn::Vec<D> results[4];
       for (int m = 0; m < 4; ++m) {
-        places[m] = numbers + partners[m % per_block] + part_of(m);
-        results[m] = hn::Add(hn::LoadU(d, places[m]), rows[m]);
+        places[m] = std::size_t{partners[m % per_block]} + part_of(m);
+        results[m] = hn::Add(hn::LoadU(d, from + places[m]), rows[m]);
       }
-      for (int m = 0; m < 4; ++m) hn::StoreU(results[m], d, places[m]);
+      for (int m = 0; m < 4; ++m) hn::StoreU(results[m], d, to + places[m]);
     }
   }
 

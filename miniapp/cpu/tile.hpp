@@ -41,13 +41,6 @@ struct Tile : Quads<Real> {
     return static_cast<int>(static_cast<unsigned>(partners + lanes - 1) / lanes);
   }
 
-  static HWY_INLINE Vector squared_distance(const Vector* a, const Vector* b) {
-    const Vector x = hn::Sub(a[0], b[0]);
-    const Vector y = hn::Sub(a[1], b[1]);
-    const Vector z = hn::Sub(a[2], b[2]);
-    return hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
-  }
-
   /// Bit n is lane n of a mask.
   template <class D>
   static HWY_INLINE unsigned bits_of(D d, hn::Mask<D> mask) {
@@ -74,28 +67,6 @@ struct Tile : Quads<Real> {
   }
 };
 
-/// A cluster's positions, each number in every lane.
-template <class Real>
-struct ClusterLanes {
-  using T = Tile<Real>;
-  typename T::Vector atoms[cluster_size][3];
-
-  HWY_INLINE explicit ClusterLanes(const std::array<Quad<Real>, cluster_size>& positions) {
-    for (int i = 0; i < cluster_size; ++i) {
-      for (int c = 0; c < 3; ++c) atoms[i][c] = hn::Set(typename T::Tag(), positions[i][c]);
-    }
-  }
-
-  /// The bits of the lanes that are within the cut-off of any of the atoms.
-  HWY_INLINE unsigned near(const typename T::Vector* partners, typename T::Vector cutoff2) const {
-    auto nearest = T::squared_distance(partners, atoms[0]);
-    for (int i = 1; i < cluster_size; ++i) {
-      nearest = hn::Min(nearest, T::squared_distance(partners, atoms[i]));
-    }
-    return T::bits_of(typename T::Tag(), hn::Lt(nearest, cutoff2));
-  }
-};
-
 /// The partners in as many consecutive slots as a vector of floats has lanes.
 HWY_INLINE Tile<float>::Indices partners_from(int slot) {
   const Tile<float>::IndexTag d;
@@ -108,7 +79,7 @@ HWY_INLINE Tile<float>::Indices partners_from(int slot) {
 HWY_INLINE void add_entry(PairList& list, ListEntry entry, Partner* end) {
   using T = Tile<float>;
   entry.first = list.size;
-  entry.count = static_cast<int>(end - &list.partners[entry.first]);
+  entry.count = static_cast<int>(end - (list.partners.data() + entry.first));
   if (entry.count == 0) return;
   list.entries.push_back(entry);
   hn::StoreU(partners_from(list.padding_slot), T::IndexTag(), end);

@@ -14,13 +14,13 @@
 #define MDPERF_BATCH_HPP
 #endif
 
+#include "miniapp/cpu/cluster_lanes.hpp"
 #include "miniapp/cpu/pair_kernel.hpp"
-#include "miniapp/cpu/tile.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
 
-inline constexpr int batch_partners = 256;
+inline constexpr int batch_partners = 512;
 inline constexpr int batch_pairs = batch_partners * cluster_size;
 
 /// Separation 3, its square 5, and 6 for each atom's sum.
@@ -54,7 +54,7 @@ struct Batch {
   const Partner* partners;
   int tiles;
   int leading_tiles;  ///< Those that hold the entry's leading partners.
-  /// The first `partner_numbers` of the partners' positions, once the first pass is done.
+  /// The first `partner_numbers` of the partners' quads, centred on the cluster by the first pass.
   TileValues<Real>& gathered;
 
   [[nodiscard]] int vectors() const { return tiles * cluster_size; }

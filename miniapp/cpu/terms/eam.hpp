@@ -101,7 +101,9 @@ class EamTerms {
   explicit EamTerms(const PairTask<Real>& task)
       : task_(task), law_(std::get<EamLaw<Real>>(*task.law)) {}
 
-  HWY_INLINE void keep(int tile, int i, Vector r2, Vector /*cutoff2*/) { kept_.set(tile, i, r2); }
+  HWY_INLINE void keep(std::ptrdiff_t tile, int i, Vector r2, Vector /*cutoff2*/) {
+    kept_.set(tile, i, r2);
+  }
 
   /// For the first pass: `density` then takes the place of `force_over_r`.
   HWY_INLINE void evaluate_densities(const Batch<Real>& batch) {
@@ -141,7 +143,9 @@ class EamTerms {
     if (totals != nullptr) add_sums(*totals);
   }
 
-  [[nodiscard]] HWY_INLINE Vector force_over_r(int tile, int i) const { return kept_(tile, i); }
+  [[nodiscard]] HWY_INLINE Vector force_over_r(std::ptrdiff_t tile, int i) const {
+    return kept_(tile, i);
+  }
 
   [[nodiscard]] PairTotals work() const { return work_; }
 

@@ -7,48 +7,10 @@
 #endif
 
 #include "miniapp/cpu/terms/batch.hpp"
-#include "miniapp/mesh/ewald.hpp"
+#include "miniapp/cpu/terms/screening.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
-
-/// One of an `EwaldLaw`'s polynomials times a factor, with `fixed_terms` coefficients or else any
-/// number.
-template <class Real, int fixed_terms>
-class Polynomial {
-  using Vector = typename Tile<Real>::Vector;
-  static constexpr typename Tile<Real>::Tag d{};
-
- public:
-  HWY_INLINE Polynomial(const std::vector<Real>& coefficients, Real cutoff2, double factor)
-      : to_t_(2 / cutoff2) {
-    for (const Real c : coefficients) coefficients_.push_back(static_cast<Real>(c * factor));
-  }
-
-  /// By Horner's rule, for a whole tile at once so that the chains overlap.
-  HWY_INLINE void evaluate(const Vector (&r2)[cluster_size], Vector (&values)[cluster_size]) const {
-    const Real* const c = coefficients_.data();
-    Vector t[cluster_size];
-    for (int i = 0; i < cluster_size; ++i) {
-      t[i] = hn::MulSub(r2[i], hn::Set(d, to_t_), hn::Set(d, 1));
-      values[i] = hn::Set(d, c[terms() - 1]);
-    }
-    for (int power = terms() - 2; power >= 0; --power) {
-      for (int i = 0; i < cluster_size; ++i)
-        values[i] = hn::MulAdd(values[i], t[i], hn::Set(d, c[power]));
-    }
-  }
-
-  [[nodiscard]] double flops() const { return 2 * terms(); }
-
- private:
-  [[nodiscard]] int terms() const {
-    return fixed_terms > 0 ? fixed_terms : static_cast<int>(coefficients_.size());
-  }
-
-  std::vector<Real> coefficients_;
-  Real to_t_;
-};
 
 template <class Real>
 class EwaldTerms {
@@ -65,9 +27,11 @@ class EwaldTerms {
   explicit EwaldTerms(const PairTask<Real>& task)
       : task_(task),
         law_(std::get<EwaldLaw<Real>>(*task.law)),
-        screening_(law_.force, task.cutoff2, 1 / cube_factor) {}
+        screening_(screening_force(law_, task.cutoff2, 1 / cube_factor)) {}
 
-  HWY_INLINE void keep(int tile, int i, Vector r2, Vector /*cutoff2*/) { r2_.set(tile, i, r2); }
+  HWY_INLINE void keep(std::ptrdiff_t tile, int i, Vector r2, Vector /*cutoff2*/) {
+    r2_.set(tile, i, r2);
+  }
 
   HWY_NOINLINE void evaluate(const Batch<Real>& batch, PairTotals* totals) {
     add_coulomb<true>(batch, 0, batch.leading_tiles);
@@ -81,7 +45,9 @@ class EwaldTerms {
     if (totals != nullptr) add_sums(batch, *totals);
   }
 
-  [[nodiscard]] HWY_INLINE Vector force_over_r(int tile, int i) const { return scale_(tile, i); }
+  [[nodiscard]] HWY_INLINE Vector force_over_r(std::ptrdiff_t tile, int i) const {
+    return scale_(tile, i);
+  }
 
   [[nodiscard]] PairTotals work() const {
     const auto lanes = [](std::int64_t vectors) { return static_cast<double>(vectors * T::lanes); };
@@ -223,7 +189,7 @@ class EwaldTerms {
   TileValues<Real> others_;  ///< The partners' parameters.
   const PairTask<Real>& task_;
   const EwaldLaw<Real>& law_;
-  Polynomial<Real, sizeof(Real) == 4 ? screening_terms : 0> screening_;
+  decltype(screening_force(law_, Real{}, 1)) screening_;
   Polynomial<Real, 0> cloud_{law_.energy, task_.cutoff2, 1};
   std::int64_t tiles_ = 0;
   std::int64_t leading_tiles_ = 0;
