@@ -63,6 +63,6 @@ print_errors() {
 atom_steps_per_second() { jq '.workload.atoms * .steps / .seconds' "$@"; }
 
 # peer gromacs-lj|gromacs-water|lammps-eam [--cores C] [--steps S] [--atoms N] [--keep DIR]
-# PEER is a program that runs the engines GMX and LMP so, and prints JSON with their version, atoms
-# and atom_steps_per_s.
+# PEER is a program that runs the engines GMX and LMP so, and prints JSON with their version, simd,
+# atoms and atom_steps_per_s.
 peer() { GMX=${GMX:-gmx} LMP=${LMP:-lmp -sf opt} "${PEER:-$root/bench/peer-bench}" "$@"; }

@@ -229,7 +229,7 @@ void ClusterPairs<Real>::load(std::span<const Quad<Real>> atoms, IndexRange clus
   const bool with_slopes = context_.field.embedded() != nullptr;
   on_each_thread(threads_, [&](int thread) {
     for_each_atom(clusters.part(thread, threads_), [&](int slot, int atom) {
-      std::copy_n(atoms[atom].begin(), 3, positions_[slot].begin());
+      for (int d = 0; d < 3; ++d) positions_[slot][d] = atoms[atom][d];
       if (with_slopes) positions_[slot][3] = atoms[atom][3];
     });
   });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "miniapp/cpu/near_columns.hpp"
@@ -67,20 +68,22 @@ class Search {
   }
 
  private:
-  static constexpr int runs_ahead = 4;
+  static constexpr int runs_ahead = T::lanes >= 16 ? 2 : 4;
 
   /// Cuts the slots into runs of a vector each, which all get the same `end`. Some are written
-  /// ahead, so that the usual short range takes no loop.
+  /// ahead, so that the usual short range takes no branch.
   static HWY_INLINE IndexRange* add_runs(IndexRange slots, IndexRange* out) {
-    const int count = T::needed_for(slots.size());
-    int written = 0;
+    IndexRange* const end = out + T::needed_for(slots.size());
+    // As one number that the compiler cannot vectorise, a run takes an addition and a store.
+    auto run = std::bit_cast<std::uint64_t>(slots);
+    constexpr auto step = std::bit_cast<std::uint64_t>(IndexRange{T::lanes, 0});
     do {
-      for (int k = 0; k < runs_ahead; ++k) {
-        out[written + k] = {slots.begin + (written + k) * T::lanes, slots.end};
+      for (int k = 0; k < runs_ahead; ++k, run += step) {
+        std::memcpy(static_cast<void*>(out++), &run, sizeof run);
+        asm("" : "+r"(run));
       }
-      written += runs_ahead;
-    } while (written < count);
-    return out + count;
+    } while (out < end);
+    return end;
   }
 
   HWY_INLINE IndexRange* add_candidates(const NearColumns::Group& group, const BoundingBox& box,

@@ -21,11 +21,14 @@ namespace {
 
 HWY_EXPORT(running_target);
 
+int bits_of(std::int64_t target) {
+  if (target == HWY_SCALAR || target == HWY_EMU128) return 0;
+  if (target == HWY_AVX2) return 256;
+  return HWY_ARCH_X86 && target < HWY_AVX2 ? 512 : 128;
+}
+
 SimdTarget describe(std::int64_t target) {
-  const std::string name = lower_case(hwy::TargetName(target));
-  if (target == HWY_SCALAR || target == HWY_EMU128) return {name, 0};
-  if (target == HWY_AVX2) return {name, 256};
-  return {name, name.starts_with("avx") ? 512 : 128};
+  return {lower_case(hwy::TargetName(target)), bits_of(target)};
 }
 
 /// Read once: choosing a target hides the better ones from Highway, and asking it again would undo
@@ -44,6 +47,8 @@ std::vector<SimdTarget> simd_targets() {
 }
 
 SimdTarget current_simd_target() { return describe(HWY_DYNAMIC_DISPATCH(running_target)()); }
+
+int current_simd_bits() { return bits_of(HWY_DYNAMIC_DISPATCH(running_target)()); }
 
 void choose_simd_target(const std::string& name) {
   std::vector<std::string> choices;

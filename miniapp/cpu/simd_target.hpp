@@ -15,6 +15,7 @@ struct SimdTarget {
 std::vector<SimdTarget> simd_targets();
 
 SimdTarget current_simd_target();
+int current_simd_bits();
 
 /// Applies to the whole process. Throws InputError that lists the choices.
 void choose_simd_target(const std::string& name);

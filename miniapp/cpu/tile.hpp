@@ -46,7 +46,8 @@ struct Tile : Quads<Real> {
   static HWY_INLINE unsigned bits_of(D d, hn::Mask<D> mask) {
     std::uint8_t bytes[8] = {};
     hn::StoreMaskBits(d, mask, bytes);
-    return lanes <= 8 ? bytes[0] : static_cast<unsigned>(bytes[0] | bytes[1] << 8);
+    if constexpr (lanes <= 8) return bytes[0];
+    return std::bit_cast<std::uint16_t>(std::array{bytes[0], bytes[1]});
   }
 
   /// The bits of the first `count` lanes, or of all if it is larger. It is not negative.
@@ -56,9 +57,8 @@ struct Tile : Quads<Real> {
   static HWY_INLINE std::uint32_t* append(Indices values, unsigned bits, std::uint32_t* out) {
     const IndexTag d;
     if constexpr (lanes > 8) {
-      const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(bits),
-                                     static_cast<std::uint8_t>(bits >> 8)};
-      values = hn::CompressBits(values, bytes);
+      const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(std::uint64_t{bits});
+      values = hn::CompressBits(values, bytes.data());
     } else if constexpr (lanes > 1) {
       values = TableLookupLanes(values, SetTableIndices(d, set_bits[bits].data()));
     }

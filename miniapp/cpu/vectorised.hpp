@@ -20,7 +20,7 @@ namespace mdperf::md {
 template <int most_bits = 512>
 auto vectorised(const auto& loop) {
 #ifdef __x86_64__
-  const int bits = current_simd_target().bits;
+  const int bits = current_simd_bits();
   if constexpr (most_bits >= 512) {
     if (bits >= 512) return with_avx512(loop);
   }
