@@ -5,6 +5,7 @@
 #include <numbers>
 #include <type_traits>
 
+#include <utility>
 #include "miniapp/mesh/ewald.hpp"
 
 namespace mdperf::md {
@@ -34,31 +35,6 @@ std::vector<double> screening_series(double beta, double cutoff) {
   return series;
 }
 
-/// The polynomial in r^2 that meets `force` at the Chebyshev nodes of one piece.
-std::array<double, piece_terms> piece_of(const std::vector<double>& force, double cutoff,
-                                         int piece) {
-  std::array<double, piece_terms> nodes{};
-  std::array<double, piece_terms> differences{};
-  for (int n = 0; n < piece_terms; ++n) {
-    const double share =
-        (piece + std::cos(std::numbers::pi * (n + 0.5) / piece_terms) / 2) / (screening_pieces - 1);
-    nodes[n] = share * cutoff * cutoff;
-    for (auto c = force.rbegin(); c != force.rend(); ++c) {
-      differences[n] = differences[n] * (2 * share - 1) + *c;
-    }
-  }
-  // Newton's divided differences, and then his form multiplied out.
-  for (int gap = 1; gap < piece_terms; ++gap) {
-    for (int n = piece_terms - 1; n >= gap; --n) {
-      differences[n] = (differences[n] - differences[n - 1]) / (nodes[n] - nodes[n - gap]);
-    }
-  }
-  for (int node = piece_terms - 2; node >= 0; --node) {
-    for (int n = node; n < piece_terms - 1; ++n) differences[n] -= nodes[node] * differences[n + 1];
-  }
-  return differences;
-}
-
 template <class Real>
 EwaldLaw<Real> make_ewald_law(double beta, const Settings& settings) {
   const double cutoff = settings.cutoff;
@@ -69,7 +45,7 @@ EwaldLaw<Real> make_ewald_law(double beta, const Settings& settings) {
   } else {
     force = screening_series(beta, cutoff);
   }
-  // The force's integral inwards from the cut-off, so that the two agree whatever the fit's error.
+  // The force's integral inwards from the cut-off.
   std::vector<double> energy(force.size() + 1);
   energy[0] = std::erf(beta * cutoff) / cutoff;
   for (std::size_t n = 1; n <= force.size(); ++n) {
@@ -77,11 +53,7 @@ EwaldLaw<Real> make_ewald_law(double beta, const Settings& settings) {
     energy[0] -= energy[n];
   }
   EwaldLaw<Real> law{{force.begin(), force.end()}, {energy.begin(), energy.end()}};
-  for (int piece = 0; piece < screening_pieces; ++piece) {
-    for (int power = 0; const double c : piece_of(force, cutoff, piece)) {
-      law.pieces[power++][piece] = static_cast<Real>(c);
-    }
-  }
+  law.ratio = screening_ratio(beta, cutoff);
   if (settings.shifted) {
     law.coulomb_shift = static_cast<Real>(std::erfc(beta * cutoff) / cutoff);
     law.inverse6_shift = static_cast<Real>(std::pow(cutoff, -6));
@@ -105,6 +77,42 @@ Table<Real> make_table(const Spline& spline, double cutoff) {
 }
 
 }  // namespace
+
+/// Thiele's interpolation in x = beta^2 r^2. The nodes are Chebyshev's, drawn towards 0, where the
+/// denominator is smallest. Over a short range it would be ill-conditioned.
+ScreeningRatio screening_ratio(double beta, double cutoff) {
+  constexpr int count = 2 * ratio_terms - 1;
+  const double range = std::max(4.0, beta * beta * cutoff * cutoff);
+  std::array<double, count> nodes{};
+  std::array<double, count> fraction{};
+  for (int n = 0; n < count; ++n) {
+    const double share = (1 - std::cos(std::numbers::pi * (n + 0.5) / count)) / 2;
+    nodes[n] = range * share * (1 + share) / 2;
+    fraction[n] = boys_function(1, nodes[n]);
+  }
+  for (int level = 1; level < count; ++level) {
+    for (int n = level; n < count; ++n) {
+      fraction[n] = (nodes[n] - nodes[level - 1]) / (fraction[n] - fraction[level - 1]);
+    }
+  }
+  // From the innermost term outwards, a + (x - node) / (p / q) becomes (a p + (x - node) q) / p.
+  std::array<double, ratio_terms> p{fraction.back()};
+  std::array<double, ratio_terms> q{1};
+  for (int n = count - 2; n >= 0; --n) {
+    std::array<double, ratio_terms> next{};
+    for (int power = 0; power < ratio_terms; ++power) {
+      next[power] = fraction[n] * p[power] - nodes[n] * q[power] + (power > 0 ? q[power - 1] : 0);
+    }
+    q = std::exchange(p, next);
+  }
+  ScreeningRatio ratio;
+  for (int power = 0; power < ratio_terms; ++power) {
+    const double scale = std::pow(beta, 2 * (power + 1 - ratio_terms)) / q.back();
+    ratio.numerator[power] = 4 * beta * beta * beta * std::numbers::inv_sqrtpi * scale * p[power];
+    ratio.denominator[power] = scale * q[power];
+  }
+  return ratio;
+}
 
 SplinePoint spline_point(const Spline& spline, double x) {
   const double place = x / spline.spacing;

@@ -28,16 +28,23 @@ struct EamLaw {
   Table<Real> pair_times_r;
 };
 
-inline constexpr int screening_pieces = 16;
-inline constexpr int piece_terms = 5;
+inline constexpr int ratio_terms = 5;
+
+/// The screening cloud's force over r as a ratio of two quartics in r^2, lowest power first. It is
+/// as accurate as the polynomial of mesh/ewald.hpp, for two thirds of the multiplications.
+struct ScreeningRatio {
+  std::array<double, ratio_terms> numerator{};
+  std::array<double, ratio_terms> denominator{};  ///< Its last is 1.
+};
+
+ScreeningRatio screening_ratio(double beta, double cutoff);
 
 /// Both polynomials are in t = 2 r^2 / cutoff^2 - 1, lowest power first.
 template <class Real>
 struct EwaldLaw {
   std::vector<Real> force;   ///< The screening cloud's force over r, as in mesh/ewald.hpp.
   std::vector<Real> energy;  ///< erf(beta r) / r
-  /// `force` again, by power of r^2 and then by piece. Piece n is centred on n / 15 of cutoff^2.
-  std::array<std::array<Real, screening_pieces>, piece_terms> pieces{};
+  ScreeningRatio ratio;      ///< Stands in for `force` in single precision.
   Real coulomb_shift = 0;
   Real inverse6_shift = 0;  ///< cutoff^-6, if the potential is shifted.
 };

@@ -4,10 +4,12 @@
 #include <cmath>
 #include <random>
 
+#include <numbers>
 #include "miniapp/cpu/atom_arrays.hpp"
 #include "miniapp/cpu/cluster_grid.hpp"
 #include "miniapp/cpu/pair_law.hpp"
 #include "miniapp/cpu/simd_target.hpp"
+#include "miniapp/mesh/ewald.hpp"
 #include "tests/miniapp/forces.hpp"
 #include "tests/support/ranks.hpp"
 
@@ -173,14 +175,19 @@ TEST(ClusterLists, MissNoPairInOddBoxes) {
   for (int trial = 0; trial < 60; ++trial) {
     const Settings settings{.cutoff = uniform(1, 4.5), .skin = trial % 2 == 0 ? 0 : uniform(0, 1)};
     const double least = 2 * settings.cutoff;
-    const Vec3 box{least, uniform(least, 14), uniform(least, 30)};
+    // From about twice the list's reach and a cluster's width, the images share one list entry.
+    const Vec3 box{trial % 4 == 0 ? least : uniform(least, 16), uniform(least, 16),
+                   uniform(least, 24)};
     const double filled = trial % 3 == 0 ? 0.3 : 1;
     std::vector<Atom> atoms(static_cast<std::size_t>(2 + volume(box) * filled * uniform(0.01, 1)));
     for (std::int64_t id = 0; Atom & atom : atoms) {
       atom = {{uniform(0, box[0]), uniform(0, box[1] * filled), uniform(0, box[2])}, {}, id++};
     }
     const auto expected = evaluate(reference, box, settings, atoms);
+    const std::vector<SimdTarget> targets = simd_targets();
+    choose_simd_target(targets[trial % 5 % targets.size()].name);
     const auto found = evaluate({"cpu", Precision::full, 1 + trial % 4}, box, settings, atoms);
+    choose_simd_target(targets.front().name);
     // Atom by atom, since random overlaps give a few forces that would drown a missed pair.
     for (std::size_t i = 0; i < atoms.size(); ++i) {
       const Vec3 error = found.forces[i] - expected.forces[i];
@@ -188,6 +195,18 @@ TEST(ClusterLists, MissNoPairInOddBoxes) {
           << trial;
     }
   }
+}
+
+TEST(ClusterLists, WithMorePartnersThanABatchHoldsGiveTheReferenceForces) {
+  const Scenario water = make_scenario({.workload = "water", .atoms = 7500, .cutoff = 1.9});
+  const std::vector<Atom> atoms = simulate(water, {.steps = 0}).atoms;
+  const auto run = [&](const BackendChoice& choice) {
+    return evaluate(choice, water.box, water.settings, atoms, water.field);
+  };
+  const auto expected = run(reference);
+  const auto found = run({"cpu", Precision::full, 2});
+  EXPECT_LT(relative_rms(found.forces, expected.forces), 1e-11);
+  EXPECT_NEAR(found.sums.energy / expected.sums.energy, 1, 1e-11);
 }
 
 TEST(ClusterGrid, SizesASlabsClustersByTheDensityOfItsLiquid) {
@@ -202,6 +221,33 @@ TEST(ClusterGrid, SizesASlabsClustersByTheDensityOfItsLiquid) {
   grid.sort(cube, {});
   // Four atoms at a density of 1 fill a cube of edge 1.59; at the box's mean density, of 2.88.
   EXPECT_NEAR(1 / grid.zones()[0].x.per_length, 1.59, 0.2);
+}
+
+TEST(Screening, InSinglePrecisionIsAsGoodAsThePolynomialAndHasNoPole) {
+  const auto value_of = [](const auto& coefficients, double r2) {
+    float sum = 0;
+    for (auto c = coefficients.rbegin(); c != coefficients.rend(); ++c) {
+      sum = sum * static_cast<float>(r2) + static_cast<float>(*c);
+    }
+    return sum;
+  };
+  for (const double cutoff : {1.2, 12.0}) {
+    for (int tenths = 1; tenths <= 160; ++tenths) {
+      const double tolerance = std::pow(10, -tenths / 10.0);
+      const double beta = choose_ewald({30, 30, 30}, cutoff, tolerance, 1, 4).beta;
+      const ScreeningRatio ratio = screening_ratio(beta, cutoff);
+      const double at_zero = 4 * beta * beta * beta * std::numbers::inv_sqrtpi / 3;
+      double worst = 0;
+      for (int step = 1; step <= 200; ++step) {
+        const double r = cutoff * step / 200;
+        const double slope = 2 * beta * std::numbers::inv_sqrtpi * std::exp(-beta * beta * r * r);
+        const double found = value_of(ratio.numerator, r * r) / value_of(ratio.denominator, r * r);
+        worst = std::max(worst, std::abs(found - (std::erf(beta * r) / r - slope) / (r * r)));
+      }
+      const double bound = tenths <= 50 ? 1e-6 : tenths <= 60 ? 1e-5 : tenths <= 80 ? 1e-4 : 1e-2;
+      EXPECT_LT(worst / at_zero, bound) << tolerance;
+    }
+  }
 }
 
 TEST(Screening, InDoublePrecisionIsExactAtAnyTolerance) {

@@ -27,7 +27,7 @@ class EwaldTerms {
   explicit EwaldTerms(const PairTask<Real>& task)
       : task_(task),
         law_(std::get<EwaldLaw<Real>>(*task.law)),
-        screening_(screening_force(law_, task.cutoff2, 1 / cube_factor)) {}
+        screening_(screening_force(law_, task.cutoff2)) {}
 
   HWY_INLINE void keep(std::ptrdiff_t tile, int i, Vector r2, Vector /*cutoff2*/) {
     r2_.set(tile, i, r2);
@@ -66,6 +66,14 @@ class EwaldTerms {
 
   /// The root, its cube less the screening, and the charges 2.
   [[nodiscard]] double coulomb_flops() const { return (estimates ? 9 : 7) + screening_.flops(); }
+
+  static HWY_INLINE auto screening_force(const EwaldLaw<Real>& law, Real cutoff2) {
+    if constexpr (sizeof(Real) == 4) {
+      return Ratio(law.ratio, 1.0 / cube_factor);
+    } else {
+      return Polynomial<Real>(law.force, cutoff2);
+    }
+  }
 
   static HWY_INLINE Vector rough_inverse_root(Vector r2) {
     if constexpr (estimates) {
@@ -189,8 +197,8 @@ class EwaldTerms {
   TileValues<Real> others_;  ///< The partners' parameters.
   const PairTask<Real>& task_;
   const EwaldLaw<Real>& law_;
-  decltype(screening_force(law_, Real{}, 1)) screening_;
-  Polynomial<Real, 0> cloud_{law_.energy, task_.cutoff2, 1};
+  std::conditional_t<sizeof(Real) == 4, Ratio, Polynomial<Real>> screening_;
+  Polynomial<Real> cloud_{law_.energy, task_.cutoff2};
   std::int64_t tiles_ = 0;
   std::int64_t leading_tiles_ = 0;
   std::int64_t dispersive_vectors_ = 0;

@@ -6,26 +6,24 @@
 #define MDPERF_SCREENING_HPP
 #endif
 
+#include <span>
+
 #include "miniapp/cpu/terms/batch.hpp"
-#include "miniapp/mesh/ewald.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdperf::md::HWY_NAMESPACE {
 
-/// One of an `EwaldLaw`'s polynomials times a factor, with `fixed_terms` coefficients or else any
-/// number.
-template <class Real, int fixed_terms>
+/// One of an `EwaldLaw`'s polynomials.
+template <class Real>
 class Polynomial {
   using Vector = typename Tile<Real>::Vector;
   static constexpr typename Tile<Real>::Tag d{};
 
  public:
-  HWY_INLINE Polynomial(const std::vector<Real>& coefficients, Real cutoff2, double factor)
-      : to_t_(2 / cutoff2) {
-    for (const Real c : coefficients) coefficients_.push_back(static_cast<Real>(c * factor));
-  }
+  HWY_INLINE Polynomial(std::span<const Real> coefficients, Real cutoff2)
+      : coefficients_(coefficients), to_t_(2 / cutoff2) {}
 
-  /// By Horner's rule, for a whole tile at once so that the chains overlap.
+  /// By Horner's rule. The four chains overlap.
   HWY_INLINE void evaluate(const Vector (&r2)[cluster_size], Vector (&values)[cluster_size]) const {
     const Real* const c = coefficients_.data();
     Vector t[cluster_size];
@@ -42,61 +40,43 @@ class Polynomial {
   [[nodiscard]] double flops() const { return 2 * terms(); }
 
  private:
-  [[nodiscard]] int terms() const {
-    return fixed_terms > 0 ? fixed_terms : static_cast<int>(coefficients_.size());
-  }
+  [[nodiscard]] int terms() const { return static_cast<int>(coefficients_.size()); }
 
-  std::vector<Real> coefficients_;
+  std::span<const Real> coefficients_;
   Real to_t_;
 };
 
-/// The force in short pieces, for vectors with a lane for each. A coefficient is then looked up by
-/// one permutation, which on most cores does not compete with the multiplications.
-template <class Real>
-class Pieces {
-  using Vector = typename Tile<Real>::Vector;
-  static constexpr typename Tile<Real>::Tag d{};
+/// A `ScreeningRatio` times a factor. The division has a unit of its own, which is otherwise idle.
+class Ratio {
+  using Vector = Tile<float>::Vector;
+  static constexpr Tile<float>::Tag d{};
 
  public:
-  HWY_INLINE Pieces(const EwaldLaw<Real>& law, Real cutoff2, double factor)
-      : per_piece_((screening_pieces - 1) / cutoff2) {
-    for (int power = 0; power < piece_terms; ++power) {
-      coefficients_[power] =
-          hn::Mul(hn::LoadU(d, law.pieces[power].data()), hn::Set(d, static_cast<Real>(factor)));
+  HWY_INLINE Ratio(const ScreeningRatio& ratio, double factor) {
+    for (int power = 0; power < ratio_terms; ++power) {
+      numerator_[power] = hn::Set(d, static_cast<float>(factor * ratio.numerator[power]));
+      denominator_[power] = hn::Set(d, static_cast<float>(ratio.denominator[power]));
     }
   }
 
   HWY_INLINE void evaluate(const Vector (&r2)[cluster_size], Vector (&values)[cluster_size]) const {
-    const hn::RebindToUnsigned<decltype(d)> integers;
     for (int i = 0; i < cluster_size; ++i) {
-      // Adding 2^23 rounds to a whole number, which is left in the low bits.
-      const Vector rounded = hn::MulAdd(r2[i], hn::Set(d, per_piece_), hn::Set(d, 0x1p23F));
-      const auto piece = IndicesFromVec(
-          d, hn::And(hn::BitCast(integers, rounded), hn::Set(integers, screening_pieces - 1)));
-      values[i] = TableLookupLanes(coefficients_[piece_terms - 1], piece);
-      for (int power = piece_terms - 2; power >= 0; --power) {
-        values[i] = hn::MulAdd(values[i], r2[i], TableLookupLanes(coefficients_[power], piece));
+      Vector above = hn::MulAdd(numerator_[4], r2[i], numerator_[3]);
+      Vector below = hn::Add(r2[i], denominator_[3]);
+      for (int power = 2; power >= 0; --power) {
+        above = hn::MulAdd(above, r2[i], numerator_[power]);
+        below = hn::MulAdd(below, r2[i], denominator_[power]);
       }
+      values[i] = hn::Div(above, below);
     }
   }
 
-  [[nodiscard]] static double flops() { return 2 * piece_terms; }
+  [[nodiscard]] static double flops() { return 16; }
 
  private:
-  Vector coefficients_[piece_terms];
-  Real per_piece_;
+  Vector numerator_[ratio_terms];
+  Vector denominator_[ratio_terms];
 };
-
-/// The faster of the two forms of the force, times a factor.
-template <class Real>
-HWY_INLINE auto screening_force(const EwaldLaw<Real>& law, Real cutoff2, double factor) {
-  if constexpr (Tile<Real>::lanes == screening_pieces) {
-    return Pieces<Real>(law, cutoff2, factor);
-  } else {
-    return Polynomial < Real,
-           sizeof(Real) == 4 ? screening_terms : 0 > (law.force, cutoff2, factor);
-  }
-}
 
 }  // namespace mdperf::md::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -129,8 +129,10 @@ void count_partners(const System& system, const Grid& grid, const std::vector<Zo
   }
 }
 
-/// A cluster has an entry for each periodic image that it meets, and one more if it meets ghosts.
+/// A cluster has one entry, and another if it meets ghosts. In a small box it has one for each
+/// periodic image that it meets.
 double entries_per_cluster(const Grid& grid, const Vec3& cell, double reach) {
+  bool is_small = false;
   // Its partners lie ahead in x, mostly ahead in y, and on both sides in z.
   constexpr Vec3 walls{0.9, 1.4, 1.8};
   double images = 1;
@@ -138,12 +140,13 @@ double entries_per_cluster(const Grid& grid, const Vec3& cell, double reach) {
   double with_ghost_clusters = 1;
   for (int d = 0; d < 3; ++d) {
     const double near = std::min(1.0, reach / cell[d]);
+    is_small |= grid[d] == 1 && 2 * reach * 1.1 > cell[d];
     if (grid[d] == 1) images *= 1 + walls[d] * near;
     if (grid[d] > 1) inner *= 1 - near;
     if (grid[d] > 1) with_ghost_clusters *= 1 + near;
   }
   // Of the ghosts' clusters, some of those at an edge meet other ghosts.
-  return images * std::lerp(2 - inner, with_ghost_clusters, 0.3);
+  return (is_small ? images : 1) * std::lerp(2 - inner, with_ghost_clusters, 0.3);
 }
 
 Counts count_rank(const System& system, const Grid& grid, int index) {

@@ -15,12 +15,11 @@ struct Counts {
   double pairs_in_range = 0;
   double columns_tested = 0;  ///< By the search, for all clusters together.
   double columns_reached = 0;
-  double candidates = 0;    ///< The atoms that it tests in those, for all clusters together.
-  double listed = 0;        ///< Those that it keeps.
-  double partners = 0;      ///< What pruning leaves of those.
-  double own_partners = 0;  ///< Those of them that need no ghost.
-  /// Of the list: a cluster has one for each periodic image that it meets, and more for ghosts.
-  double entries = 0;
+  double candidates = 0;     ///< The atoms that it tests in those, for all clusters together.
+  double listed = 0;         ///< Those that it keeps.
+  double partners = 0;       ///< What pruning leaves of those.
+  double own_partners = 0;   ///< Those of them that need no ghost.
+  double entries = 0;        ///< Of the list.
   double most_partners = 0;  ///< On any rank.
 
   [[nodiscard]] double ghosts() const { return imports[0] + imports[1] + imports[2]; }

@@ -46,8 +46,8 @@ struct PairCost {
 
 PairCost ewald_cost(const System& system, const Counts& n) {
   const bool is_mixed = system.precision == Precision::mixed;
-  const double terms = is_mixed ? 12 : 32;  // Of the screening polynomial.
-  const double coulomb = (is_mixed ? 9 : 7) + 2 * terms;
+  const double terms = is_mixed ? 12 : 30;  // Of the screening polynomial.
+  const double coulomb = is_mixed ? 25 : 7 + 2 * terms;
   const double lennard_jones = is_mixed ? 13 : 10;
   // Of the atoms that are not water, all have Lennard-Jones, and they have about half as many
   // partners. Those lead their lists, with the few that are excluded.
@@ -64,7 +64,7 @@ PairCost ewald_cost(const System& system, const Counts& n) {
           .accesses = 4 + 6 * dispersive,
           .partner_accesses = 20 + 10 * leading,
           .useful_flops = coulomb + lennard_jones * with_dispersion * with_dispersion,
-          .sum_flops = (is_mixed ? 22 : 17) + 2 * terms + 11 * leading};
+          .sum_flops = (is_mixed ? 16 : 11) + 2 * terms + 11 * leading};
 }
 
 PairCost force_cost(const System& system, const Counts& n) {
@@ -152,7 +152,7 @@ PhaseWork pair_forces(const System& system, const Placement& placement, const Co
     add_list_walk(system, placement, n, work);
   };
   const PairCost forces = force_cost(system, n);
-  add_kernel(forces, geometry_flops + 3);
+  add_kernel(forces, geometry_flops + 2.25);
   work.useful_flops = (geometry_flops + forces.useful_flops) * n.pairs_in_range;
   if (system.material.is_embedded) {
     add_kernel({.flops = 2,
