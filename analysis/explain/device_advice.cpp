@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/backends.hpp"
 #include "core/kernel_names.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
@@ -38,7 +39,8 @@ Note how_to_measure(const Profile& profile, const MeasuredStep& step, const Kern
   const std::string name = short_kernel_name(kernel.name);
   if (kernel.points.empty() && engine_of(profile).counts_its_work) {
     if (step.points.empty()) return Advice::probe_gpu;
-    return Note(Advice::profile_kernel, name, profile.build.backend == "cuda");
+    return Note(Advice::profile_kernel, name,
+                backend_has(profile.build.backend.value_or(""), &BackendKind::has_counters));
   }
   if (kernel.points.empty()) return Note(Advice::measure_kernel, name);
   if (kernel.points[0].ceiling.empty()) {

@@ -36,15 +36,18 @@ struct SplineLanes {
 
   /// The sums of three vectors' lanes, and a fourth number that is of no use.
   static void sum_each(const Vector* vectors, Four& sums) {
-    Four v[3];  // NOLINT(*-avoid-c-arrays): std::array would drop the vector attribute.
-    for (int d = 0; d < 3; ++d) {
-      v[d] = __builtin_shufflevector(vectors[d], vectors[d], 0, 1, 2, 3);
-      if constexpr (lanes > 4) v[d] += __builtin_shufflevector(vectors[d], vectors[d], 4, 5, 6, 7);
-    }
-    const Four xy = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5) +
-                    __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
-    const Four z = v[2] + __builtin_shufflevector(v[2], v[2], 2, 3, 0, 1);
-    sums = __builtin_shufflevector(xy, z, 0, 1, 4, 4) + __builtin_shufflevector(xy, z, 2, 3, 5, 5);
+    const auto fold = [&](int d, Four& four) {
+      const Vector& all = vectors[d];
+      four = Four{all[0], all[1], all[2], all[3]};
+      if constexpr (lanes > 4) four += Four{all[4], all[5], all[6], all[7]};
+    };
+    Four x, y, z;
+    fold(0, x);
+    fold(1, y);
+    fold(2, z);
+    const Four xy = Four{x[0], y[0], x[1], y[1]} + Four{x[2], y[2], x[3], y[3]};
+    const Four zz = z + Four{z[2], z[3], z[0], z[1]};
+    sums = Four{xy[0], xy[1], zz[0], zz[0]} + Four{xy[2], xy[3], zz[1], zz[1]};
   }
 
   /// The weights (`derivative` 0) or their slopes (1), for an atom `t` of a spacing above a point.

@@ -61,9 +61,11 @@ part_tests() {
     was_built "$program" && check "$program" "$program" "$filter"
   done
   [[ $backend == cuda ]] && was_built cupti_tests && check cupti_tests cupti_tests
-  command -v gpu_tests >/dev/null || return
-  for ranks in 2 4; do
-    has_ranks "gpu_tests-$ranks-ranks" && check "gpu_tests-$ranks-ranks" mpirun -n "$ranks" gpu_tests "$filter"
+  for program in gpu_tests several_gpus_tests; do
+    command -v "$program" >/dev/null || continue
+    for ranks in 2 4; do
+      has_ranks "$program-$ranks-ranks" && check "$program-$ranks-ranks" mpirun -n "$ranks" "$program" "$filter"
+    done
   done
 }
 

@@ -131,7 +131,8 @@ void count_partners(const System& system, const Grid& grid, const std::vector<Zo
 
 /// A cluster has one entry, and another if it meets ghosts. In a small box it has one for each
 /// periodic image that it meets.
-double entries_per_cluster(const Grid& grid, const Vec3& cell, double reach) {
+double entries_per_cluster(const Grid& grid, const Vec3& cell, double list_cutoff, double width) {
+  const double reach = list_cutoff + width / 3;
   bool is_small = false;
   // Its partners lie ahead in x, mostly ahead in y, and on both sides in z.
   constexpr Vec3 walls{0.9, 1.4, 1.8};
@@ -140,7 +141,7 @@ double entries_per_cluster(const Grid& grid, const Vec3& cell, double reach) {
   double with_ghost_clusters = 1;
   for (int d = 0; d < 3; ++d) {
     const double near = std::min(1.0, reach / cell[d]);
-    is_small |= grid[d] == 1 && 2 * reach * 1.1 > cell[d];
+    is_small |= grid[d] == 1 && 2 * (list_cutoff + 2 * width / 3) > cell[d];
     if (grid[d] == 1) images *= 1 + walls[d] * near;
     if (grid[d] > 1) inner *= 1 - near;
     if (grid[d] > 1) with_ghost_clusters *= 1 + near;
@@ -172,7 +173,7 @@ Counts count_rank(const System& system, const Grid& grid, int index) {
   // A wall in z cuts a column's candidates into two runs, and short runs take more padding.
   const double thinness = std::min(1.0, system.list_cutoff / cell[2]);
   n.columns_reached *= 1 + thinness * (1.5 + thinness);
-  n.entries = n.own_clusters * entries_per_cluster(grid, cell, near_wall);
+  n.entries = n.own_clusters * entries_per_cluster(grid, cell, system.list_cutoff, home.bin[0]);
   return n;
 }
 

@@ -62,8 +62,11 @@ double share_before_pruning(System system, const Counts& n) {
 }  // namespace
 }  // namespace miniapp
 
-StepWork engines::MiniAppCode::count(const System& system, const Placement& placement) const {
+StepWork engines::MiniAppCode::count(const System& described, const Placement& placement) const {
   using namespace miniapp;
+  System system = described;
+  // A run on a GPU reports that kernel's larger clusters.
+  system.cluster_i = std::min(system.cluster_i, 4);
   const Counts n = count_items(system, placement.grid);
   const double own_arrays = keeps_own_order(system) ? 4 * (2 * n.held() + n.atoms)
                                                     : 4 * system.cluster_i * n.own_clusters;
