@@ -22,7 +22,7 @@ ClusterGrid::ClusterGrid(const Domain& domain, double list_cutoff, int threads)
     : domain_(domain), list_cutoff_(list_cutoff), threads_(threads) {}
 
 void ClusterGrid::lay_out_zones(const Census& census) {
-  const double cluster_edge = std::cbrt(cluster_size / census.density);
+  cluster_edge_ = std::cbrt(cluster_size / census.density);
   const Vec3 size = domain_.size();
   zones_.clear();
   column_count_ = 0;
@@ -44,8 +44,8 @@ void ClusterGrid::lay_out_zones(const Census& census) {
     };
     zone_index_[bits] = static_cast<int>(zones_.size());
     const Zone& zone = zones_.emplace_back(Zone{
-        bits | (is_half_shell ? half_shell_bit : 0), bins(0, cluster_edge), bins(1, cluster_edge),
-        bins(2, cluster_edge / z_bins_per_cluster), column_count_, z_bins});
+        bits | (is_half_shell ? half_shell_bit : 0), bins(0, cluster_edge_), bins(1, cluster_edge_),
+        bins(2, cluster_edge_ / z_bins_per_cluster), column_count_, z_bins});
     column_count_ += zone.x.count * zone.y.count;
     z_bins += zone.x.count * zone.y.count * (zone.z.count + 1);
   }

@@ -33,6 +33,8 @@ class ClusterGrid {
 
   /// Zone 0 comes first, so the rank's own clusters precede the ghosts'.
   [[nodiscard]] std::span<const Zone> zones() const { return zones_; }
+  /// Of the cube that four atoms fill.
+  [[nodiscard]] double cluster_edge() const { return cluster_edge_; }
   [[nodiscard]] int cluster_count() const { return zones_.back().clusters.end; }
   [[nodiscard]] IndexRange clusters_of(int column) const {
     return {first_cluster_[column], first_cluster_[column + 1]};
@@ -69,6 +71,7 @@ class ClusterGrid {
   std::vector<Zone> zones_;
   std::array<int, zone_count> zone_index_{};
   int column_count_ = 0;
+  double cluster_edge_ = 0;
   std::vector<int> first_member_;
   std::vector<int> first_cluster_;
   std::vector<int> cursors_;  ///< By thread and column.

@@ -31,6 +31,14 @@ ClusterPairs<Real>::ClusterPairs(const BackendContext& context, int threads)
       thread_forces_(threads),
       totals_(threads) {}
 
+/// Skins are chosen for lists of whole clusters, whose extra pairs catch many that would slip
+/// through. So this list reaches a little further, which brings the drift of water and of the melt
+/// back to that of 4 x 4 tiles. The thin skin of a pruned list leans on those pairs the most.
+template <class Real>
+double ClusterPairs<Real>::margin() const {
+  return (context_.settings.prune_interval > 0 ? 0.055 : 0.02) * grid_.cluster_edge();
+}
+
 /// Puts a filler where no atom, other filler or periodic image of one comes near.
 template <class Real>
 void ClusterPairs<Real>::clear_slot(int slot) {
@@ -105,7 +113,8 @@ template <class Real>
 Work ClusterPairs<Real>::search_stage(int thread, int stage) {
   PairList& list = lists_[thread * stages_ + stage];
   list.padding_slot = padding_slot(thread);
-  const SearchTask task{grid_, context_.domain, context_.settings.list_cutoff(), marks_.data()};
+  const SearchTask task{grid_, context_.domain, context_.settings.list_cutoff() + margin(),
+                        marks_.data()};
   const int own_stages = std::max(1, stages_ - 1);
   if (stage == own_stages) return search_halo_pairs(task, thread, threads_, list);
   return search_own_pairs(task, home_.part(thread, threads_).part(stage, own_stages), list);
@@ -126,7 +135,7 @@ void ClusterPairs<Real>::prune_lists(IndexRange stages) {
     for (int stage = stages.begin; stage < stages.end; ++stage) {
       const int index = thread * stages_ + stage;
       work += prune_pairs(lists_[index], positions(), periods_of(context_.domain),
-                          context_.settings.pruned_cutoff(), pruned_[index]);
+                          context_.settings.pruned_cutoff() + margin(), pruned_[index]);
     }
     return work;
   }));

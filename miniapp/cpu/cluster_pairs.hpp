@@ -70,6 +70,7 @@ class ClusterPairs {
   [[nodiscard]] int padding_slot(int thread) const {
     return ghosts_.slots().end + thread * most_lanes;
   }
+  [[nodiscard]] double margin() const;
   void clear_slot(int slot);
   void fill(IndexRange clusters, std::span<const Atom> home, std::span<const Ghost> ghosts);
   Work search_stage(int thread, int stage);

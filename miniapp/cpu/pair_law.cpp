@@ -28,7 +28,7 @@ std::vector<double> screening_series(double beta, double cutoff) {
   const double middle = beta * beta * cutoff * cutoff / 2;
   double factor = 4 * beta * beta * beta * std::numbers::inv_sqrtpi;
   std::vector<double> series;
-  for (int n = 0; n == 0 || std::abs(series.back()) > 1e-14 * series[0]; ++n) {
+  for (int n = 0; n == 0 || n % 2 != 0 || std::abs(series.back()) > 1e-14 * series[0]; ++n) {
     series.push_back(factor * boys_function(n + 1, middle));
     factor *= -middle / (n + 1);
   }
@@ -46,7 +46,7 @@ EwaldLaw<Real> make_ewald_law(double beta, const Settings& settings) {
     force = screening_series(beta, cutoff);
   }
   // The force's integral inwards from the cut-off.
-  std::vector<double> energy(force.size() + 1);
+  std::vector<double> energy(force.size() + 2);
   energy[0] = std::erf(beta * cutoff) / cutoff;
   for (std::size_t n = 1; n <= force.size(); ++n) {
     energy[n] = -force[n - 1] * cutoff * cutoff / 4 / static_cast<double>(n);

@@ -39,7 +39,8 @@ struct ScreeningRatio {
 
 ScreeningRatio screening_ratio(double beta, double cutoff);
 
-/// Both polynomials are in t = 2 r^2 / cutoff^2 - 1, lowest power first.
+/// Both polynomials are in t = 2 r^2 / cutoff^2 - 1, lowest power first, and have an even number
+/// of coefficients.
 template <class Real>
 struct EwaldLaw {
   std::vector<Real> force;   ///< The screening cloud's force over r, as in mesh/ewald.hpp.

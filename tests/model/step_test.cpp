@@ -163,7 +163,7 @@ TEST(MiniappWork, TheHalfShellImportsMoreForTheSamePairs) {
   EXPECT_NEAR(half.from_below[1], 10 * pi, 1e-9);
   EXPECT_NEAR(half.from_below[2], 2 * 10 * pi + 2 * 4 * pi / 3, 1e-9);
   EXPECT_EQ(half.pairs_in_range, eighth.pairs_in_range);
-  EXPECT_EQ(half.own_tiles, eighth.own_tiles);
+  EXPECT_EQ(half.own_partners, eighth.own_partners);
 }
 
 /// The boxes are those in the profiles of `mdperf-md membrane --atoms N`.

@@ -161,7 +161,7 @@ class LennardJonesTerms {
       : law_(std::get<PotentialLaw>(*task.law)) {}
 
   HWY_INLINE void keep(std::ptrdiff_t tile, int i, Vector r2, Vector cutoff2) {
-    inverse2_.set(tile, i, hn::IfThenElseZero(hn::Lt(r2, cutoff2), hn::Div(hn::Set(d, unit), r2)));
+    inverse2_.set(tile, i, hn::IfThenElseZero(hn::Lt(r2, cutoff2), hn::Div(hn::Set(d, 1), r2)));
   }
 
   HWY_INLINE void evaluate(const Batch<Real>& batch, PairTotals* totals) const {
@@ -169,25 +169,19 @@ class LennardJonesTerms {
   }
 
   [[nodiscard]] HWY_INLINE Vector force_over_r(std::ptrdiff_t tile, int i) const {
-    return force_of(inverse2_(tile, i));
+    const Vector inverse2 = inverse2_(tile, i);
+    const Vector inverse4 = hn::Mul(inverse2, inverse2);
+    const Vector slope = hn::MulSub(hn::Set(d, 48), hn::Mul(inverse4, inverse2), hn::Set(d, 24));
+    return hn::Mul(slope, hn::Mul(inverse4, inverse4));
   }
 
  private:
-  /// The seventh root of 48. With 1 / r^2 in this unit, the force takes one multiplication less.
-  static constexpr auto unit = static_cast<Real>(1.7385105064447572);
-
-  static HWY_INLINE Vector force_of(Vector inverse2) {
-    const Vector inverse4 = hn::Mul(inverse2, inverse2);
-    const auto half = static_cast<Real>(0.5 * unit * unit * unit);
-    return hn::Mul(hn::MulSub(inverse4, inverse2, hn::Set(d, half)), hn::Mul(inverse4, inverse4));
-  }
-
   HWY_NOINLINE void add_sums(const Batch<Real>& batch, PairTotals& totals) const {
     Vector quarter_energy = hn::Zero(d);
     Vector attraction = hn::Zero(d);
     std::size_t count = 0;
     for (int n = 0; n < batch.vectors(); ++n) {
-      const Vector inverse2 = hn::Div(inverse2_[n], hn::Set(d, unit));
+      const Vector inverse2 = inverse2_[n];
       const Vector inverse6 = hn::Mul(hn::Mul(inverse2, inverse2), inverse2);
       quarter_energy = hn::MulAdd(hn::Sub(inverse6, hn::Set(d, 1)), inverse6, quarter_energy);
       attraction = hn::Add(attraction, inverse6);

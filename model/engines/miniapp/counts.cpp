@@ -95,6 +95,8 @@ void count_partners(const System& system, const Grid& grid, const std::vector<Zo
                     Counts& n) {
   const Zone& home = zones.front();
   const double reach = system.list_cutoff + home.bin[0] / 2;
+  // The list reaches a little beyond its skin.
+  const double margin = (system.prune_interval ? 0.055 : 0.02) * z_bins_per_cluster * home.bin[2];
   const double half_volume = home.volume / static_cast<double>(home.slices.size()) / 2;
   for (const Slice& slice : home.slices) {
     const auto ahead = [&](double distance) {
@@ -109,13 +111,14 @@ void count_partners(const System& system, const Grid& grid, const std::vector<Zo
         if (share == 0) continue;
         const double weight = share * half_volume * i.per_volume;
         const Vec3 sides = search_sides(system, i, to);
-        const double r = system.list_cutoff;
+        const double r = system.list_cutoff + margin;
         const double area =
             sides[0] * sides[1] + 2 * r * (sides[0] + sides[1]) + std::numbers::pi * r * r;
         if (partners > 0) n.columns_reached += weight * area / (to.bin[0] * to.bin[1]);
         n.candidates += weight * partners * swept_volume(sides, r);
         n.listed += weight * partners * partner_volume(system, i, r);
-        const double kept = weight * partners * partner_volume(system, i, system.kernel_cutoff);
+        const double kept =
+            weight * partners * partner_volume(system, i, system.kernel_cutoff + margin);
         n.partners += kept;
         if ((from.bits | to.bits) == 0) n.own_partners += kept;
       }

@@ -50,6 +50,14 @@ PhaseWork halo(const System& system, const std::vector<Pulse>& pulses, const Cou
   return work;
 }
 
+/// The depth of atoms that crosses a wall, each way, between two searches.
+double crossing_depth(const System& system) {
+  // Measured on `water` and `membrane`, with a search every 5 to 100 steps.
+  if (system.pme) return 0.0112e-9 * std::pow(system.list_interval / 50, 0.8);
+  // The default skins are this many times as deep.
+  return (system.list_cutoff - system.cutoff) / (system.material.is_solid() ? 16 : 10);
+}
+
 /// At each search, atoms move to their new domains and ghosts are chosen anew.
 PhaseWork migration(const System& system, const Placement& placement,
                     const std::vector<Pulse>& pulses, const Counts& n, bool is_on_gpu) {
@@ -63,10 +71,7 @@ PhaseWork migration(const System& system, const Placement& placement,
       work.traffic.push_back({.count = lists * searches, .bytes = size, .off_node = share});
     }
   };
-  // The default skins are this many times the depth that crosses a wall, each way, between
-  // searches.
-  const double crossing =
-      (system.list_cutoff - system.cutoff) / (system.material.is_solid() ? 16 : 10);
+  const double crossing = crossing_depth(system);
   for (int d = 0; d < 3; ++d) {
     if (placement.grid[d] == 1) continue;
     const double leaving = n.atoms * crossing * placement.grid[d] / system.box[d] *
