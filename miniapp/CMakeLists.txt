@@ -11,7 +11,7 @@ target_link_libraries(mdperf_numerics INTERFACE OpenMP::OpenMP_CXX)
 target_compile_options(mdperf_numerics INTERFACE -fno-math-errno)
 
 mdperf_library(miniapp backend.cpp bonded_assignment.cpp decomposition.cpp halo.cpp load_balance.cpp
-               migration.cpp simulation.cpp thermostat.cpp)
+               migration.cpp simd_target.cpp simulation.cpp thermostat.cpp)
 target_link_libraries(mdperf_miniapp PUBLIC mdperf::parallel hwy::hwy mdperf_numerics)
 # The kernels keep vectors in arrays, which the scalable instruction sets do not allow; NEON serves
 # those CPUs. SSSE3 and the AVX3_DL variants would add build time and no speed.

@@ -14,8 +14,8 @@
 #include "miniapp/app/measurement.hpp"
 #include "miniapp/app/resources.hpp"
 #include "miniapp/app/run.hpp"
-#include "miniapp/cpu/simd_target.hpp"
 #include "miniapp/mesh/mesh.hpp"
+#include "miniapp/simd_target.hpp"
 
 namespace mdperf::md {
 namespace {

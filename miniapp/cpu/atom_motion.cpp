@@ -6,7 +6,7 @@
 #include "miniapp/cpu/cluster.hpp"
 #include "miniapp/cpu/nearest_image.hpp"
 #include "miniapp/cpu/threads.hpp"
-#include "miniapp/cpu/vectorised.hpp"
+#include "miniapp/vectorised.hpp"
 
 namespace mdperf::md {
 namespace {

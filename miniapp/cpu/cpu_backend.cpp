@@ -4,8 +4,8 @@
 #include <type_traits>
 
 #include "miniapp/cpu/molecules.hpp"
-#include "miniapp/cpu/simd_target.hpp"
 #include "miniapp/cpu/single_atoms.hpp"
+#include "miniapp/simd_target.hpp"
 #include "miniapp/verlet/verlet_pairs.hpp"
 
 namespace mdperf::md {

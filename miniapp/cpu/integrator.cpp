@@ -1,5 +1,5 @@
 #include "miniapp/cpu/integrator.hpp"
-#include "miniapp/cpu/vectorised.hpp"
+#include "miniapp/vectorised.hpp"
 
 namespace mdperf::md {
 

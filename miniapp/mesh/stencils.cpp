@@ -7,10 +7,10 @@
 #include <cstring>
 #include <type_traits>
 
-#include "miniapp/cpu/vectorised.hpp"
 #include "miniapp/mesh/counted.hpp"
 #include "miniapp/mesh/ewald.hpp"
 #include "miniapp/mesh/spline.hpp"
+#include "miniapp/vectorised.hpp"
 
 namespace mdperf::md {
 namespace {

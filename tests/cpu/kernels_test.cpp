@@ -8,8 +8,8 @@
 #include "miniapp/cpu/atom_arrays.hpp"
 #include "miniapp/cpu/cluster_grid.hpp"
 #include "miniapp/cpu/pair_law.hpp"
-#include "miniapp/cpu/simd_target.hpp"
 #include "miniapp/mesh/ewald.hpp"
+#include "miniapp/simd_target.hpp"
 #include "tests/miniapp/forces.hpp"
 #include "tests/support/ranks.hpp"
 

@@ -1,4 +1,4 @@
-#include "miniapp/cpu/simd_target.hpp"
+#include "miniapp/simd_target.hpp"
 
 #include <fmt/format.h>
 #include <hwy/targets.h>
@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "miniapp/cpu/simd_target.cpp"
+#define HWY_TARGET_INCLUDE "miniapp/simd_target.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

@@ -2,7 +2,7 @@
 /// assume only SSE2, which has neither wide vectors nor a fused multiply-add.
 #pragma once
 
-#include "miniapp/cpu/simd_target.hpp"
+#include "miniapp/simd_target.hpp"
 
 namespace mdperf::md {
 
